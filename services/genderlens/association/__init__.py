@@ -1,0 +1,1 @@
+"""Which terms lean toward which gender (Chang and McKeown, section 4)."""

@@ -1,0 +1,1 @@
+"""Themes among the associated terms (Chang and McKeown, section 5)."""

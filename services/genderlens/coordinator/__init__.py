@@ -1,0 +1,1 @@
+"""Plans studies and serves them to clients."""

@@ -1,0 +1,1 @@
+"""The gender of each subject, with its evidence."""

@@ -1,0 +1,1 @@
+"""Readers, tokenizing, tagging and lemmatizing."""

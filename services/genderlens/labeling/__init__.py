@@ -1,0 +1,1 @@
+"""WordNet names for clusters (Chang and McKeown, section 5)."""

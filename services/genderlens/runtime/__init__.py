@@ -1,0 +1,1 @@
+"""Store, tasks and the ways to run them. Knows no service."""

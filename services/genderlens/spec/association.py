@@ -1,0 +1,21 @@
+"""Parameters of the association tests."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from annotated_types import Interval
+
+from genderlens.spec.base import Methodical, Name, Seeded
+
+REST = "rest"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Association(Methodical, Seeded):
+    compare: tuple[Name, Name] = ("female", "male")  # the second may be REST: all other known ones
+    control: Name | None = None
+    by: Name | None = None
+    min_count: Annotated[int, Interval(ge=1, le=1_000_000)] = 5
+    alpha: Annotated[float, Interval(ge=0.001, le=0.5)] = 0.05
+    permutations: Annotated[int, Interval(ge=99, le=20_000)] = 999
+    placebos: Annotated[int, Interval(ge=0, le=1_000)] = 20

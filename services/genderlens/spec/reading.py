@@ -1,0 +1,28 @@
+"""Parameters of the stages that read corpora."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Interval, Len
+
+from genderlens.spec.base import Name, Params, Source
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus(Params):
+    """Files of running text in one language."""
+
+    sources: Annotated[tuple[Source, ...], Len(1, 10_000)]
+    language: Name = "en"
+    shard_characters: Annotated[int, Interval(ge=1_000, le=100_000_000)] = 10_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading(Corpus):
+    """Files of documents about subjects. A column is given by name, or by number from 1."""
+
+    text: Name | None = None
+    subject: Name | None = None
+    gender: Name | None = None
+    tags: Name | None = None
+    split: Literal["paragraph", "sentence"] | None = None

@@ -1,0 +1,16 @@
+"""Parameters of the report."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from genderlens.spec.base import Params
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reporting(Params):
+    excerpts: bool = True  # False: no source text and no subject's name in the page
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(Reporting):
+    summary: dict[str, Any]  # what becomes summary.json

@@ -1,0 +1,57 @@
+"""A corpus: its documents, their text and their tokens."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+# One row per document in use, numbered from 0 in reading order.
+DOCUMENTS = pl.Schema(
+    {
+        "document": pl.UInt32,
+        "subject": pl.String,  # null: the corpus names no subjects
+        "gender": pl.String,  # as recorded; null where there is none
+        "tags": pl.List(pl.String),  # null: the study does not use tags
+    }
+)
+# Every column of the input but the text follows those, as a string, with this before its name.
+METADATA = "meta."
+
+# A shard: consecutive documents, in Unicode NFC and free of markup.
+TEXTS = pl.Schema({"document": pl.UInt32, "text": pl.String})
+
+# A type's form is verbatim; its lemma is in lower case; its pos is a UPOS tag ("X" if untagged).
+# `word` is false for punctuation and symbols, which are neither counted nor embedded.
+TYPES = pl.Schema({"form": pl.String, "lemma": pl.String, "pos": pl.String, "word": pl.Boolean})
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """An annotated shard.
+
+    A document's forms, joined, equal its text without white space, so a token's place in the
+    text is found by searching for each form in turn. No sentence is empty or spans documents.
+    """
+
+    types: pl.DataFrame  # TYPES
+    ids: NDArray[np.uint32]  # per token: its row in `types`
+    lengths: NDArray[np.uint32]  # per sentence: its number of tokens
+    documents: NDArray[np.uint32]  # per sentence: its document, never decreasing
+
+    def token_documents(self) -> NDArray[np.uint32]:
+        return np.repeat(self.documents, self.lengths)
+
+    def to_table(self) -> pl.DataFrame:
+        """One row of lists, so that a shard is one Parquet file."""
+        arrays = [pl.Series(name, getattr(self, name)) for name in _ARRAYS]
+        return pl.DataFrame([column.implode() for column in [*self.types, *arrays]])
+
+    @classmethod
+    def from_table(cls, table: pl.DataFrame) -> Self:
+        types = pl.DataFrame({name: table[name][0] for name in TYPES})
+        return cls(types, *(table[name][0].to_numpy() for name in _ARRAYS))
+
+
+_ARRAYS = ("ids", "lengths", "documents")

@@ -1,0 +1,1 @@
+"""The Word Embedding Association Test (Caliskan et al. 2017)."""
