@@ -1,1 +1,1 @@
-"""The page, figures and tables of a finished study."""
+"""The published files of a finished study: tables, figures and one self-contained page."""

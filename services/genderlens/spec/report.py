@@ -3,7 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from genderlens.spec.base import Params
+from genderlens.spec.association import Association
+from genderlens.spec.base import Name, Params, Seeded
+
+
+@dataclass(frozen=True, kw_only=True)
+class Excerpting(Seeded):
+    compare: tuple[Name, Name] = Association.compare  # the groups, named as in the subjects table
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,146 @@
+"""Example sentences for terms, from different subjects of both groups.
+
+Examples are drawn by a seeded hash of term and subject, so they are not picked for effect and do
+not depend on how the corpus was sharded.
+"""
+
+import sys
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from genderlens.tables.corpus import Tokens
+
+EXCERPTS = pl.Schema(
+    {
+        "term": pl.Int64,  # its row in the words table
+        "group": pl.Int64,  # 0 or 1
+        "subject": pl.Int64,  # its row in the subjects table
+        "parts": pl.List(pl.String),  # text and uses of the term by turns, starting with text
+    }
+)
+
+MOST_TERMS = 12_000  # the strongest terms get examples,
+LEADING_TERMS = 1_200  # and the first of them several per group rather than one
+SEVERAL = 3
+_CANDIDATES = 20  # subjects drawn per term and group, on average: enough to be sure of SEVERAL
+_REACH = 110  # characters shown on either side of the term, not counting spaces
+_READABLE = (6, 28)  # sentences of this many tokens are preferred
+
+
+def choose(
+    words: pl.DataFrame,
+    shards: Iterable[Tokens],
+    subjects: NDArray[np.uint32],
+    groups: NDArray[np.int64],
+    seed: int,
+) -> pl.DataFrame:
+    """Where the examples are: term, group, subject, shard and token.
+
+    `subjects` gives each document's subject, and `groups` each subject's group: 0, 1 or -1.
+    """
+    users = words.head(MOST_TERMS).select("subjects_first", "subjects_second").to_numpy()
+    chance = _CANDIDATES / np.maximum(users, 1)
+    best = []
+    for shard, tokens in enumerate(shards):
+        terms = _terms(tokens, words)[tokens.ids]
+        token = np.flatnonzero(terms >= 0)
+        sentence = _sentences(tokens)[token]
+        term, subject = terms[token], subjects[tokens.documents[sentence]].astype(np.int64)
+        draw, group = _uniform(term << 32 | subject, seed), groups[subject]
+        drawn = np.flatnonzero((group >= 0) & (draw < chance[term, group]))
+        columns = {"term": term, "group": group, "subject": subject, "draw": draw, "token": token}
+        length = pl.Series(tokens.lengths[sentence[drawn]])
+        found = pl.DataFrame({name: column[drawn] for name, column in columns.items()})
+        found = found.with_columns(shard=shard, awkward=~length.is_between(*_READABLE))
+        best = [_best(pl.concat([*best, found]))]
+    return best[0]
+
+
+def quote(
+    chosen: pl.DataFrame, words: pl.DataFrame, tokens: Tokens, texts: pl.DataFrame
+) -> pl.DataFrame:
+    """The EXCERPTS of one shard's `chosen` tokens. Marks are the very tokens that were counted."""
+    hit = chosen["token"].to_numpy()
+    sentence = _sentences(tokens)[hit]
+    bounds = _offsets(tokens.lengths)
+    # Forms, joined, are the text without white space: `ink` counts such characters before a token.
+    ink = _offsets(tokens.types["form"].str.len_chars().to_numpy()[tokens.ids])
+    first = np.maximum(bounds[sentence], np.searchsorted(ink, ink[hit] - _REACH))
+    stop = np.searchsorted(ink, ink[hit + 1] + _REACH, side="right") - 1
+    stop = np.minimum(bounds[sentence + 1], stop)
+
+    documents = tokens.documents[sentence]
+    used = texts.filter(pl.col("document").is_in(pl.Series(documents).implode()))
+    text = "".join(used["text"].to_list())
+    places = np.flatnonzero(~_is_space(text))
+    starts = _offsets(used["text"].str.len_chars().to_numpy())
+    shift = np.searchsorted(places, starts[np.searchsorted(used["document"].to_numpy(), documents)])
+    shift -= ink[bounds[np.searchsorted(tokens.documents, documents)]]
+
+    # Every token of every window, to find the other uses of the term in it.
+    sizes = stop - first
+    row = np.repeat(np.arange(len(hit)), sizes)
+    token = np.arange(len(row)) + (first - _offsets(sizes)[:-1])[row]
+    marked = _terms(tokens, words)[tokens.ids[token]] == chosen["term"].to_numpy()[row]
+    row, token = row[marked], token[marked]
+    cuts: list[list[int]] = [[start] for start in places[ink[first] + shift].tolist()]
+    begins, ends = places[ink[token] + shift[row]], places[ink[token + 1] + shift[row] - 1] + 1
+    for at, begin, end in zip(row.tolist(), begins.tolist(), ends.tolist(), strict=True):
+        cuts[at] += begin, end
+
+    def parts() -> Iterator[list[str]]:
+        last = (places[ink[stop] + shift - 1] + 1).tolist()
+        clipped = (first > bounds[sentence]).tolist(), (stop < bounds[sentence + 1]).tolist()
+        for cut, end, before, after in zip(cuts, last, *clipped, strict=True):
+            pieces = [text[a:b] for a, b in zip(cut, [*cut[1:], end], strict=True)]
+            pieces[0] = "… " * before + pieces[0]
+            pieces[-1] += " …" * after
+            yield pieces
+
+    quoted = pl.Series("parts", list(parts()), dtype=EXCERPTS["parts"])
+    quoted = quoted.list.eval(pl.element().str.replace_all(r"\s+", " "))
+    return chosen.with_columns(quoted).select(EXCERPTS.names())
+
+
+def _best(found: pl.DataFrame) -> pl.DataFrame:
+    """Per term and group, the first few subjects by draw, each with their first good sentence."""
+    allowed = pl.when(pl.col("term") < LEADING_TERMS).then(SEVERAL).otherwise(1)
+    return (
+        found.sort("awkward", "draw", maintain_order=True)
+        .unique(["term", "subject"], keep="first", maintain_order=True)
+        .filter(pl.int_range(pl.len()).over("term", "group") < allowed)
+    )
+
+
+def _terms(tokens: Tokens, words: pl.DataFrame) -> NDArray[np.int64]:
+    """Per type: its row in `words`, or -1."""
+    terms = words.head(MOST_TERMS).select("lemma", "pos", word=True).with_row_index("term")
+    joined = tokens.types.join(
+        terms, on=["lemma", "pos", "word"], how="left", maintain_order="left"
+    )
+    return joined["term"].cast(pl.Int64).fill_null(-1).to_numpy()
+
+
+def _sentences(tokens: Tokens) -> NDArray[np.uint32]:
+    return np.repeat(np.arange(len(tokens.lengths), dtype=np.uint32), tokens.lengths)
+
+
+def _offsets(sizes: NDArray[np.integer]) -> NDArray[np.int64]:
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def _is_space(text: str) -> NDArray[np.bool_]:
+    table = np.zeros(sys.maxunicode + 1, dtype=bool)
+    table[[code for code in range(0x3001) if chr(code).isspace()]] = True  # U+3000 is the last
+    return table[np.frombuffer(text.encode("utf-32-le"), dtype="<u4")]
+
+
+def _uniform(keys: NDArray[np.int64], seed: int) -> NDArray[np.float64]:
+    """A number in [0, 1) per key, by SplitMix64's mixer: polars' hash may change by version."""
+    x = keys.astype(np.uint64) + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
+    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9
+    x = (x ^ (x >> 27)) * 0x94D049BB133111EB
+    return (x >> 11) / 2**53

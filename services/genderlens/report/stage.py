@@ -1,0 +1,59 @@
+"""The report's stages: artifacts in and out."""
+
+import json
+from typing import Any
+
+import polars as pl
+
+from genderlens.report import excerpts
+from genderlens.report.discovery.study import Study
+from genderlens.runtime.job import Info, Job
+from genderlens.spec.association import REST
+from genderlens.spec.report import Excerpting, Report
+from genderlens.tables.corpus import Tokens
+from genderlens.tables.csv import column_types, to_csv
+from genderlens.tables.discovery import UNKNOWN
+from genderlens.tables.vectors import Vectors
+
+
+def excerpt(job: Job) -> Info:
+    params, words = job.params(Excerpting), job.table("words")
+    first, second = params.compare
+    gender = pl.col("gender")
+    in_second = gender != UNKNOWN if second == REST else gender == second
+    group = pl.when(gender == first).then(0).when(in_second).then(1).otherwise(-1)
+    chosen = excerpts.choose(
+        words,
+        map(Tokens.from_table, job.tables("tokens")),
+        job.table("assignments")["subject"].to_numpy(),
+        job.table("subjects").select(group.cast(pl.Int64)).to_series().to_numpy(),
+        params.seed,
+    )
+    quoted = [excerpts.EXCERPTS.to_frame()]
+    shards = zip(job.tables("tokens"), job.tables("text"), strict=True)
+    for shard, (tokens, texts) in enumerate(shards):
+        if len(here := chosen.filter(shard=shard)):
+            quoted.append(excerpts.quote(here, words, Tokens.from_table(tokens), texts))
+    job.write("excerpts", pl.concat(quoted).sort("term", "group", "subject"))
+    return {"excerpts": len(chosen)}
+
+
+def report_discovery(job: Job) -> Info:
+    summary = job.params(Report).summary
+    study = Study(summary, {name: job.table(name) for name in job.inputs if name != "vectors"})
+    job.write("embeddings.bin", Vectors.from_table(job.table("vectors")).to_word2vec())
+    _publish(
+        job, summary, study.published(), {"report.html": "<!doctype html><title>genderlens</title>"}
+    )
+    return {}
+
+
+def _publish(
+    job: Job, summary: dict[str, Any], tables: dict[str, pl.DataFrame], files: dict[str, str]
+) -> None:
+    for name, table in tables.items():
+        job.write(name, to_csv(table))
+    types = {name: column_types(table) for name, table in tables.items()}
+    text = json.dumps(summary | {"tables": types}, indent=2, ensure_ascii=False) + "\n"
+    for name, content in (files | {"summary.json": text}).items():
+        job.write(name, content.encode())
