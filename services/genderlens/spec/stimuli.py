@@ -1,0 +1,94 @@
+"""Which word lists a set of parameters stands for, and what makes lists fit for a test."""
+
+import functools
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from genderlens import languages
+from genderlens.errors import InputError
+from genderlens.spec.weat import Battery, Stimuli
+
+SETS = ("x", "y", "a", "b")
+
+
+def lower(word: str) -> str:
+    """A word as trained models spell it."""
+    return unicodedata.normalize("NFC", word).lower()
+
+
+def fold(word: str) -> str:
+    """What all spellings of a word share: Großvater and GROSSVATER, New York and new_york."""
+    return unicodedata.normalize("NFC", word.casefold()).replace(" ", "_")
+
+
+def words_of(tests: Iterable[Stimuli]) -> list[str]:
+    return [word for test in tests for name in SETS for word in getattr(test, name)]
+
+
+def clean(test: Stimuli) -> Stimuli:
+    """The test with each word once. A word on both sides of a pair is refused."""
+    sets: dict[str, dict[str, str]] = {name: {} for name in SETS}
+    for name, words in sets.items():
+        for word in filter(None, map(str.strip, getattr(test, name))):
+            words.setdefault(lower(word), unicodedata.normalize("NFC", word))
+        if not words:
+            raise InputError(f"The list {name.upper()} of the test {test.name!r} has no words.")
+    for first, second in ("xy", "ab"):
+        if both := [word for key, word in sets[first].items() if key in sets[second]]:
+            raise InputError(
+                f"In the test {test.name!r}, both {first.upper()} and {second.upper()} have "
+                f"{', '.join(map(repr, both))}. Keep each word on one side."
+            )
+    x, y, a, b = (tuple(words.values()) for words in sets.values())
+    return replace(test, x=x, y=y, a=a, b=b)
+
+
+def facts(language: str) -> Mapping[str, Any]:
+    """The language's stimuli file. Unlike its other facts, a language may do without one."""
+    return languages.facts(language, "stimuli") if language in languages.codes("stimuli") else {}
+
+
+@functools.lru_cache(maxsize=100)
+def built_in(language: str) -> dict[str, Stimuli]:
+    data = facts(language)
+    return {
+        name: Stimuli(
+            name=name,
+            kind=test.get("kind", "other"),
+            language=language,
+            **{key: tuple(data["lists"][test[key]]) for key in SETS},
+        )
+        for name, test in data.get("tests", {}).items()
+    }
+
+
+def select(battery: Battery, language: str) -> list[Stimuli]:
+    """The tests of `battery` that have lists in `language`."""
+    known = built_in(language)
+    if not battery.tests and not battery.stimuli:
+        return [test for test in known.values() if test.kind != "other"]
+    named = [known[name] for name in dict.fromkeys(battery.tests) if name in known]
+    return named + [clean(test) for test in battery.stimuli if test.language in (None, language)]
+
+
+def check_battery(battery: Battery, codes: Sequence[str]) -> None:
+    """Refuse a name that no language knows, a name used twice and a language without tests."""
+    known = dict.fromkeys(name for code in codes for name in built_in(code))
+    for name in battery.tests:
+        if known and name not in known:
+            raise InputError(
+                f"There is no test {name!r} for {', '.join(codes)}. "
+                f"Choose from: {', '.join(known)}."
+            )
+    for code in codes:
+        names = Counter(test.name for test in select(battery, code))
+        if not names:
+            raise InputError(
+                f"None of the tests has word lists for the language {code!r}. There are built-in "
+                f"lists for {', '.join(languages.codes('stimuli'))}; give your own with --lists."
+            )
+        if twice := [name for name, count in names.items() if count > 1]:
+            raise InputError(f"Two tests for {code!r} are called {twice[0]!r}. Rename one.")

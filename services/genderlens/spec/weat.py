@@ -1,0 +1,57 @@
+"""Parameters of the Word Embedding Association Test."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Interval, Len
+
+from genderlens.spec.base import Name, Params, Seeded
+from genderlens.spec.embedding import Version
+
+Alternative = Literal["greater", "two-sided"]
+Deviation = Literal["sample", "population"]
+Kind = Literal["topical", "grammatical", "other"]  # the first two are the panels of Figure 1
+
+MAX_WORDS = 1_000  # in one list
+Words = Annotated[tuple[Name, ...], Len(1, MAX_WORDS)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stimuli(Params):
+    """One test: are the targets X nearer to the attributes A, and Y to B, than the reverse?"""
+
+    name: Name = "custom"
+    x: Words
+    y: Words
+    a: Words
+    b: Words
+    kind: Kind = "other"
+    language: Name | None = None  # None: every language of the study
+
+
+@dataclass(frozen=True, kw_only=True)
+class Testing(Seeded):
+    alternative: Alternative = "greater"
+    deviation: Deviation = "sample"  # Caliskan's; McCurdy and WEFE take the population's
+    draws: Annotated[int, Interval(ge=99, le=1_000_000)] = 10_000  # where p cannot be exact
+    random_sets: Annotated[int, Interval(ge=99, le=10_000)] = 999
+    min_share: Annotated[float, Interval(ge=0, le=1)] = 0.5  # of each list must have vectors
+
+
+@dataclass(frozen=True, kw_only=True)
+class Battery(Testing):
+    """Several tests. With neither field given, those of McCurdy and Serbetçi."""
+
+    tests: Annotated[tuple[Name, ...], Len(0, 100)] = ()  # built-in ones, by name
+    stimuli: Annotated[tuple[Stimuli, ...], Len(0, 100)] = ()  # the user's own
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weat(Battery):
+    """Tests on the models of one language and version."""
+
+    tests: Annotated[tuple[Name, ...], Len(0, 100)] = ("career-family",)
+    language: Name = "en"
+    version: Version = "lemmatized"
+    # Stimuli that the models know by another word. None: the language's usual lemmas.
+    lemmas: dict[Name, Name] | None = None
