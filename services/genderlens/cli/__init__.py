@@ -1,0 +1,71 @@
+"""The command line. Its modules import the science only once a command runs, to start quickly."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, NoReturn
+
+import typer
+
+from genderlens.errors import GenderlensError, InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+for _module, _name in [
+    ("discover", "demo"),
+    ("discover", "discover"),
+    ("crosslingual", "crosslingual"),
+    ("weat", "weat"),
+    ("weat", "degender"),
+    ("label", "label"),
+    ("annotate", "annotate"),
+    ("serve", "serve"),
+    ("evaluate", "app"),
+    ("studies", "app"),
+]:
+    if find_spec(f"genderlens.cli.{_module}"):
+        _it = getattr(import_module(f"genderlens.cli.{_module}"), _name, None)
+        if isinstance(_it, typer.Typer):
+            app.add_typer(_it, name=_module)
+        elif _it:
+            app.command()(_it)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"genderlens {version('genderlens')}")
+        raise typer.Exit
+
+
+@app.callback()
+def genderlens(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """How does a corpus talk about women and men? Is gender in embeddings stereotype or grammar?
+
+    Start with `genderlens demo`.
+    """
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, OSError) as error:
+        _stop(f"Error: {error}", 2)
+    except GenderlensError as error:
+        _stop(f"Error: {error}", 1)
+    except SystemExit as end:
+        if end.code == 130:
+            _stop("Interrupted. Run the same command again to resume.", 130)
+        raise
+
+
+def _stop(message: str, code: int) -> NoReturn:
+    typer.echo(message, err=True)
+    sys.stdout.flush()
+    os._exit(code)  # other stages may be in native code, which does not survive a normal shutdown

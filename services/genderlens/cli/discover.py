@@ -1,0 +1,83 @@
+"""`genderlens discover` and `genderlens demo`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from genderlens.cli import common
+from genderlens.errors import InputError
+from genderlens.spec.base import Method
+from genderlens.spec.discover import Discover
+
+if TYPE_CHECKING:
+    from genderlens.api.discovery import Discovery
+
+
+def _column(text: str) -> Any:
+    return typer.Option(metavar="COL", help=text, rich_help_panel="Columns (by name or number)")
+
+
+def discover(
+    inputs: Annotated[list[Path], typer.Argument(help="Tables, text files, folders or archives.")],
+    out: common.Out,
+    text: Annotated[str | None, _column("The text.")] = None,
+    subject: Annotated[str | None, _column("The person that a text is about.")] = None,
+    gender: Annotated[str | None, _column("Recorded gender; else pronouns decide.")] = None,
+    tags: Annotated[str | None, _column("Tags to look up on Wikipedia (uses the network).")] = None,
+    control: Annotated[str | None, _column("Hold this fixed, such as the field.")] = None,
+    by: Annotated[str | None, _column("Also analyse each of its values, and compare.")] = None,
+    split: Annotated[
+        Literal["paragraph", "sentence"] | None, typer.Option(help="Cut texts into documents.")
+    ] = None,
+    tag_genders: Annotated[
+        Path | None, typer.Option(help="A table of tag and gender, which overrides Wikipedia.")
+    ] = None,
+    compare: Annotated[
+        str, typer.Option(metavar="A,B", help="The two groups; B may be 'rest'.")
+    ] = ",".join(Discover.compare),
+    method: Annotated[
+        Method, typer.Option(help="Test over subjects, or as in the paper.")
+    ] = Discover.method,
+    min_count: common.MinCount = Discover.min_count,
+    cluster_size: Annotated[int | None, typer.Option(help="Mean words per cluster.")] = None,
+    wordnet: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Another WordNet than 3.0.")
+    ] = None,
+    excerpts: Annotated[
+        bool, typer.Option(help="Quote example sentences in the report.")
+    ] = Discover.excerpts,
+    trainer: common.Trainer = Discover.trainer,
+    dimensions: common.Dimensions = Discover.dimensions,
+    epochs: common.Epochs = Discover.epochs,
+    seed: common.Seed = Discover.seed,
+    server: common.Server = None,
+    workers: common.Workers = None,
+) -> None:
+    """Find the words and themes that a corpus uses differently about women and men."""
+    options: dict[str, Any] = dict(locals())
+    options["compare"] = tuple(group.strip() for group in compare.split(","))
+    if len(options["compare"]) != 2:
+        raise InputError(f"--compare takes two groups, such as female,male (got {compare!r}).")
+
+    from genderlens.api import discovery
+
+    with common.progress() as watch:
+        result = discovery.discover(**options, watch=watch)
+    _summarize(result)
+
+
+def demo(
+    out: common.Out = Path("demo"), seed: common.Seed = Discover.seed, server: common.Server = None
+) -> None:
+    """Run `discover` on a generated corpus with planted differences."""
+    from genderlens.api import discovery
+
+    with common.progress() as watch:
+        result = discovery.demo(out, seed=seed, server=server, watch=watch)
+    typer.echo("This corpus is synthetic. Its differences were planted and describe nobody.\n")
+    _summarize(result)
+
+
+def _summarize(result: "Discovery") -> None:
+    typer.echo(f"{result}\n\nReport: {result.folder}/report.html")
