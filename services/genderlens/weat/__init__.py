@@ -1,1 +1,1 @@
-"""The Word Embedding Association Test (Caliskan et al. 2017)."""
+"""The Word Embedding Association Test, on vector files and on the models of a study."""

@@ -1,0 +1,152 @@
+"""Tests on several models of one corpus: means over the runs, and raw against lemmatized."""
+
+import contextlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from genderlens import languages
+from genderlens.spec.stimuli import SETS, facts, select, words_of
+from genderlens.spec.weat import Weat
+from genderlens.tables import weat as schemas
+from genderlens.tables.vectors import Vectors
+from genderlens.weat import direction
+from genderlens.weat.analysis import evaluate, interval
+from genderlens.weat.baseline import judge, random_statistics
+from genderlens.weat.lexicon import Lexicon, Located, TooFewWordsError, locate
+from genderlens.weat.statistics import Floats
+
+Row = dict[str, Any]
+
+TABLES = {
+    "weat": schemas.WEAT,
+    "weat_runs": schemas.RUNS,
+    "weat_words": schemas.WORDS,
+    "weat_missing": schemas.MISSING,
+}
+_MEASURES = ("statistic", "effect_size", "p_value")
+
+
+@dataclass
+class _Trial:
+    """One test's results, run by run."""
+
+    located: Located
+    runs: list[Row] = field(default_factory=list)
+    scores: list[Floats] = field(default_factory=list)
+    random: list[Floats] = field(default_factory=list)
+
+    def add(self, lexicon: Lexicon, gender: Floats | None, spec: Weat) -> None:
+        outcome = evaluate(lexicon, self.located, spec)
+        low, high = interval(lexicon, self.located, spec)
+        row = {"run": len(self.runs) + 1, "effect_size_low": low, "effect_size_high": high}
+        row |= {name: getattr(outcome, name) for name in (*_MEASURES, "exact")}
+        if gender is not None:
+            removed = evaluate(lexicon, self.located, spec, without=gender)
+            row |= {f"{name}_removed": getattr(removed, name) for name in _MEASURES}
+        self.runs.append(row)
+        self.scores.append(outcome.scores)
+        random = random_statistics(lexicon, self.located, spec.random_sets, spec.seed)
+        self.random += [] if random is None else [random]
+
+    def means(self) -> Row:
+        row: Row = {"runs": len(self.runs), "kind": self.located.test.kind}
+        for name in (*_MEASURES, *(f"{name}_removed" for name in _MEASURES)):
+            if name in self.runs[0]:
+                row |= _estimate(name, [run[name] for run in self.runs])
+        random = np.mean(self.random, axis=0) if self.random else None
+        row |= judge(row["statistic"], row["p_value"], random)._asdict()
+        row |= {f"words_{name}": len(self.located.rows[name]) for name in SETS}
+        return row | {"missing": [entry.word for entry in self.located.missing]}
+
+    def words(self, counts: list[int]) -> list[Row]:
+        targets = [(name, *entry) for name in "xy" for entry in self.located.rows[name].items()]
+        return [
+            {"set": name, "word": word, "count": counts[row]} | _estimate("score", scores)
+            for (name, word, row), scores in zip(targets, np.transpose(self.scores), strict=True)
+        ]
+
+
+def run_tests(models: Iterable[Vectors], spec: Weat) -> tuple[dict[str, pl.DataFrame], list[Row]]:
+    """TABLES for models with one vocabulary, and the tests that could not be run."""
+    models = iter(models)
+    first = next(models)
+    lexicon = Lexicon(first.words, first.matrix, len(first.words))
+    lemmas = facts(spec.language).get("lemmas") if spec.lemmas is None else spec.lemmas
+    tests = select(spec, spec.language)
+    cell = {"language": spec.language, "version": spec.version}
+
+    rows: dict[str, list[Row]] = {name: [] for name in TABLES}
+    reasons = dict.fromkeys(spec.tests, "It has no word lists in this language.")
+    trials = []
+    for test in tests:
+        located = locate(lexicon, test, lemmas)
+        rows["weat_missing"] += [cell | {"test": test.name} | m._asdict() for m in located.missing]
+        try:
+            located.require(spec.min_share)
+        except TooFewWordsError as error:
+            reasons[test.name] = str(error)
+        else:
+            reasons.pop(test.name, None)
+            trials.append(_Trial(located))
+
+    for model in chain([first], models):
+        assert model.words == first.words, "runs on one corpus share their vocabulary"
+        lexicon = lexicon.with_matrix(model.matrix)
+        gender = None
+        if spec.version == "raw" and spec.language in languages.codes("nouns"):
+            with contextlib.suppress(TooFewWordsError):
+                gender = direction.learn(lexicon, spec.language, words_of(tests))
+        for trial in trials:
+            trial.add(lexicon, gender, spec)
+
+    for trial in trials:
+        key = cell | {"test": trial.located.test.name}
+        rows["weat"].append(key | trial.means())
+        rows["weat_runs"] += [key | run for run in trial.runs]
+        rows["weat_words"] += [key | word for word in trial.words(first.counts.tolist())]
+    tables = {name: pl.DataFrame(rows[name], schema) for name, schema in TABLES.items()}
+    return tables, [cell | {"test": name, "reason": why} for name, why in reasons.items()]
+
+
+def differences(weat: pl.DataFrame, runs: pl.DataFrame) -> pl.DataFrame:
+    """DIFFERENCES, from WEAT and RUNS."""
+    raw, lemmatized = (weat.filter(version=version) for version in ("raw", "lemmatized"))
+    both = raw.join(lemmatized, on=["language", "test"], maintain_order="left")
+    rows = []
+    for row in both.iter_rows(named=True):
+        row["same_words"] = row["missing"] == row["missing_right"]
+        own = runs.filter(language=row["language"], test=row["test"])
+        for name in ("statistic", "effect_size"):
+            first, second = (own.filter(version=v)[name].to_numpy() for v in ("raw", "lemmatized"))
+            row |= _estimate(name, first, -second)
+        rows.append(row)
+    return pl.DataFrame(rows, schemas.DIFFERENCES)
+
+
+def shifts(words: pl.DataFrame) -> pl.DataFrame:
+    """SHIFTS, from WORDS."""
+    scores = {v: pl.col("score").filter(version=v).first() for v in ("raw", "lemmatized")}
+    table = words.group_by("language", "test", "set", "word", maintain_order=True).agg(**scores)
+    return table.with_columns(shift=pl.col("lemmatized") - pl.col("raw"))
+
+
+def _estimate(name: str, *samples: ArrayLike) -> Row:
+    """The sum of the samples' means, with Welch's 95% interval: for one sample, Student's."""
+    values = np.array(samples, dtype=np.float64)
+    mean, size = float(values.mean(axis=1).sum()), values.shape[1]
+    if size < 2:
+        return {name: mean, f"{name}_low": None, f"{name}_high": None}
+    from scipy.special import stdtrit
+
+    variances = values.var(axis=1, ddof=1) / size
+    margin = 0.0
+    if total := variances.sum():
+        freedom = (size - 1) / np.square(variances / total).sum()
+        margin = float(stdtrit(freedom, 0.975) * np.sqrt(total))
+    return {name: mean, f"{name}_low": mean - margin, f"{name}_high": mean + margin}
