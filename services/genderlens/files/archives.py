@@ -64,7 +64,7 @@ class _Bounded(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with _undamaged(self._budget.name):
+        with undamaged(self._budget.name):
             data = self._stream.read(min(len(buffer), 1 << 20))
         self._budget.spend(len(data))
         buffer[: len(data)] = data
@@ -134,19 +134,19 @@ def size_of(file: BinaryIO) -> int:
 def is_workbook(file: BinaryIO, name: str) -> bool:
     if peek(file, 4) != b"PK\3\4":
         return False
-    with _undamaged(name), zipfile.ZipFile(file) as archive:
+    with undamaged(name), zipfile.ZipFile(file) as archive:
         return "xl/workbook.xml" in archive.namelist()
 
 
 def _in_tar(file: BinaryIO, budget: Budget) -> Iterator[tuple[str, BinaryIO]]:
-    with _undamaged(budget.name), tarfile.open(fileobj=file, mode="r:") as archive:
+    with undamaged(budget.name), tarfile.open(fileobj=file, mode="r:") as archive:
         found = {member.name.removeprefix("./"): member for member in archive if member.isfile()}
         for name in _in_order(found):
             yield name, _spooled(cast(IO[bytes], archive.extractfile(found[name])), budget)
 
 
 def _in_zip(file: BinaryIO, budget: Budget) -> Iterator[tuple[str, BinaryIO]]:
-    with _undamaged(budget.name), zipfile.ZipFile(file) as archive:
+    with undamaged(budget.name), zipfile.ZipFile(file) as archive:
         for name in _in_order(name for name in archive.namelist() if not name.endswith("/")):
             yield name, _spooled(archive.open(name), budget)
 
@@ -189,7 +189,7 @@ def _temporary() -> BinaryIO:
 
 
 @contextlib.contextmanager
-def _undamaged(name: str) -> Iterator[None]:
+def undamaged(name: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from typing import TYPE_CHECKING, BinaryIO
 
 from genderlens.errors import InputError
-from genderlens.files.archives import open_decompressed
+from genderlens.files.archives import members, open_decompressed
+from genderlens.files.header import FAULT, key
 from genderlens.files.text import decode
 from genderlens.spec import limits
 
@@ -25,7 +27,27 @@ def read_words(file: BinaryIO, name: str) -> list[str]:
     raise InputError(f"{name} holds no words. Give one word a line.")
 
 
-def read_table(file: BinaryIO, name: str) -> "pl.DataFrame":
+def read_table(
+    file: BinaryIO, name: str, names: Collection[str] = ("gender", "sex")
+) -> "pl.DataFrame":
+    """A table of strings, stripped, with null for an empty cell. `names` help find its header."""
     import polars as pl
 
-    return pl.read_csv(decode(open_decompressed(file, name).read()).encode(), infer_schema=False)
+    from genderlens.files import delimited, tables
+
+    def known(cell: str) -> bool:
+        return key(cell) in names
+
+    parts: list[pl.DataFrame] = []
+    for inner, content in members(file, name):
+        rows = tables.table_rows(content, inner, known) or delimited.read(content, inner, known)
+        parts += tables.batches(rows, inner)
+    if not parts:
+        raise InputError(f"{name} has no rows. Give a table with a header and a row below it.")
+    table = pl.concat(parts, how="diagonal")
+    if FAULT in table.columns:
+        faults = table.filter(pl.all_horizontal(pl.exclude(FAULT).is_null()))[FAULT].drop_nulls()
+        if len(faults):
+            raise InputError(f"{faults[0]}. Mend that row.")
+    table = table.select(pl.exclude(FAULT).str.strip_chars().replace("", None))
+    return table.filter(pl.any_horizontal(pl.all().is_not_null()))

@@ -8,8 +8,16 @@ from genderlens.errors import InputError
 from genderlens.spec import limits
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-BLOCK = 1 << 22
+BLOCK = 1 << 20
 _SAMPLE = 1 << 16
+
+
+class NotTextError(InputError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name} is neither text nor a table that we read. "
+            "Save it as UTF-8 text, CSV, JSON Lines, Parquet or xlsx."
+        )
 
 
 def decode(data: bytes, name: str = "The file") -> str:
@@ -21,13 +29,14 @@ def blocks(file: BinaryIO, name: str) -> Iterator[str]:
     """The text of a seekable file, in pieces of any length."""
     import chardet
 
+    file.seek(0)
     # Only bytes beyond ASCII tell the encodings apart, and the first may come late.
-    pieces = iter(lambda: file.read(_SAMPLE) + file.readline(_SAMPLE), b"")
-    first = next(pieces, b"")
-    sample = first if not first.isascii() else next((p for p in pieces if not p.isascii()), first)
+    parts = iter(lambda: file.read(_SAMPLE) + file.readline(_SAMPLE), b"")
+    first = next(parts, b"")
+    sample = first if not first.isascii() else next((p for p in parts if not p.isascii()), first)
     found = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
     if found is None:
-        raise InputError(f"{name} is not text. Save it as UTF-8 text or CSV.")
+        raise NotTextError(name)
     file.seek(0)
     reader = io.TextIOWrapper(file, found)
     try:
@@ -41,19 +50,30 @@ def blocks(file: BinaryIO, name: str) -> Iterator[str]:
             reader.detach()
 
 
-def whole_lines(file: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
-    """The text in pieces that end in a newline, each with the number of its first line."""
+def pieces(file: BinaryIO, name: str, end: str = "\n") -> Iterator[tuple[int, str]]:
+    """The text, cut only after an `end`, each piece with the number of its first line."""
     line, rest = 1, ""
     for block in blocks(file, name):
-        if len(rest) + len(block.partition("\n")[0]) > limits.DOCUMENT_CHARACTERS:
+        cut = block.rfind(end) + 1
+        if len(rest) + (block.find(end) if cut else len(block)) > limits.DOCUMENT_CHARACTERS:
             raise too_long(f"{name}, line {line}")
-        end = block.rfind("\n") + 1
-        if end:
-            yield line, rest + block[:end]
-            line, rest = line + block.count("\n"), ""
-        rest += block[end:]
+        if cut:
+            piece = rest + block[:cut]
+            yield line, piece
+            line, rest = line + piece.count("\n"), ""
+        rest += block[cut:]
     if rest:
         yield line, rest + "\n"
+
+
+def whole(file: BinaryIO, name: str) -> str:
+    """The text of a file that is no longer than a document may be."""
+    text = ""
+    for block in blocks(file, name):
+        text += block
+        if len(text) > limits.DOCUMENT_CHARACTERS:
+            raise too_long(name)
+    return text
 
 
 def too_long(place: str) -> InputError:

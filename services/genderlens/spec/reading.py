@@ -7,6 +7,8 @@ from annotated_types import Interval, Len
 
 from genderlens.spec.base import Name, Params, Source
 
+NONE = "none"  # as `subject` or `gender`: there is no such column, whatever the names suggest
+
 
 @dataclass(frozen=True, kw_only=True)
 class Corpus(Params):
@@ -18,11 +20,16 @@ class Corpus(Params):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading(Corpus):
-    """Files of documents about subjects. A column is given by name, or by number from 1."""
+class Layout(Params):
+    """Where the documents are. A column is given by name, or by number from 1."""
 
     text: Name | None = None
     subject: Name | None = None
     gender: Name | None = None
     tags: Name | None = None
     split: Literal["paragraph", "sentence"] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading(Corpus, Layout):
+    """Files of documents about subjects."""

@@ -1,0 +1,145 @@
+"""CSV and TSV.
+
+polars reads each stretch that a pattern shows to be well formed. It would misread or reject the
+rest without naming a line, so that goes through the csv module, a row at a time.
+"""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
+
+import polars as pl
+
+from genderlens.files import text
+from genderlens.files.header import FAULT, SAMPLE_ROWS, Header, Known, check_width, find_header
+from genderlens.spec import limits
+
+_FAST_COLUMNS = 200  # the pattern grows with the columns
+csv.field_size_limit(max(csv.field_size_limit(), 3 * limits.DOCUMENT_CHARACTERS))
+
+
+class Dialect(NamedTuple):
+    delimiter: str
+    header: Header
+    lines: int  # before the first row of data
+    fit: float  # the share of the first rows that have as many cells as the header
+
+
+class _Row(NamedTuple):
+    cells: list[str] | None  # None: its quotation marks do not pair up
+    first: int  # line, from 0
+    stop: int
+    open: bool = False  # the text ends inside one of its quoted cells
+
+
+def sniff(start: str, known: Known) -> Dialect:
+    """The delimiter under which the start of a file looks most like a table."""
+    lines = list(itertools.islice(io.StringIO(start), 5 * SAMPLE_ROWS))
+
+    def dialect(delimiter: str) -> Dialect:
+        # A row that is wider than the limit need not be split in full to be refused.
+        heads = [_cut(line, delimiter) for line in lines]
+        rows = list(itertools.islice(_rows(heads, delimiter), SAMPLE_ROWS))
+        header = find_header([row.cells or [] for row in rows], known)
+        fits = [len(r.cells) == len(header.names) for r in rows[header.start :] if r.cells]
+        fit = sum(fits) / len(fits) if fits else 1
+        return Dialect(delimiter, header, rows[header.start - 1].stop if header.start else 0, fit)
+
+    def merit(found: Dialect) -> tuple[int, float, int]:
+        width = len(found.header.names)
+        return found.header.hits, found.fit * (1 if width > 1 else 0.6), width
+
+    return max(map(dialect, ",;\t|"), key=merit)
+
+
+def read(file: BinaryIO, name: str, known: Known) -> Iterator[pl.DataFrame]:
+    pieces = text.pieces(file, name)
+    start = "".join(piece for _, piece in itertools.islice(pieces, 2))
+    dialect = sniff(start, known)
+    names = dialect.header.names
+    check_width(len(names), name)
+    if not names:
+        return
+    # The rest always begins with a row, and is kept until that row is whole.
+    line, rest = dialect.lines + 1, start.split("\n", dialect.lines)[-1]
+    for piece in itertools.chain((piece for _, piece in pieces), [""]):
+        rest += piece
+        if fine := _well_formed(rest, dialect):
+            yield pl.read_csv(
+                b"\n" + fine,  # so that no first cell is taken for the mark of a compressed file
+                has_header=False,
+                skip_lines=1,
+                separator=dialect.delimiter,
+                schema=dict.fromkeys(names, pl.String),
+            )
+            line, rest = line + fine.count(b"\n"), rest.encode()[len(fine) :].decode()
+        lines, rows, done = list(io.StringIO(rest)), [], 0
+        for row in _rows(lines, dialect.delimiter):
+            if row.open and piece:
+                break
+            cells, fault = _fitted(row.cells or _mended(lines[row.first], dialect), len(names))
+            rows.append([*cells, fault and f"{name}, line {line + row.first} {fault}"])
+            done = row.stop
+        if rows:
+            yield pl.DataFrame(rows, dict.fromkeys([*names, FAULT], pl.String), orient="row")
+        line, rest = line + done, "".join(lines[done:])
+        if len(rest) > limits.DOCUMENT_CHARACTERS:
+            raise text.too_long(f"{name}, line {line} (is a quotation mark left open?)")
+
+
+def _well_formed(rows: str, dialect: Dialect) -> bytes:
+    """The leading rows that follow RFC 4180 and have a cell for each column."""
+    width, delimiter = len(dialect.header.names), re.escape(dialect.delimiter).replace("\t", "t")
+    if not 1 < width <= _FAST_COLUMNS:
+        return b""
+    cell = rf'(?:"[^"]*(?:""[^"]*)*"|[^"\n{delimiter}]*)'
+    pattern = rf"^(?:{cell}(?:{delimiter}{cell}){{{width - 1}}}\n)*"
+    return pl.Series([rows]).str.extract_all(pattern).list.first().cast(pl.Binary).item()
+
+
+def _rows(lines: list[str], delimiter: str) -> Iterator[_Row]:
+    """A row whose quotation marks do not pair up costs one line, and never those after it."""
+    first = 0
+    while first < len(lines):
+        base = first
+        feed = (lines[i] if i < len(lines) else "" for i in range(base, len(lines) + 1))
+        reader = csv.reader(feed, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            while first < len(lines):
+                cells = next(reader) or [""]
+                yield _Row(cells, first, base + reader.line_num)
+                first = base + reader.line_num
+        except csv.Error:
+            yield _Row(None, first, first + 1, base + reader.line_num > len(lines))
+            first += 1
+
+
+def _mended(line: str, dialect: Dialect) -> list[str] | None:
+    """A line from a program that pads quoted cells, or does not double quotation marks."""
+    delimiter = re.escape(dialect.delimiter)
+    if dialect.delimiter != "\t" and line.replace('\\"', "").count('"') % 2:
+        return None
+    quoted = rf' *"((?:[^"\\]|\\.|"(?! *{delimiter}))*)" *{delimiter}'
+    found = re.findall(f"{quoted}|([^{delimiter}]*){delimiter}", line[:-1] + dialect.delimiter)
+    cells = [inside.replace('""', '"') or bare for inside, bare in found]
+    return cells if len(cells) == len(dialect.header.names) else None
+
+
+def _fitted(cells: list[str] | None, width: int) -> tuple[list[str | None], str | None]:
+    """The cells that can be trusted, and what is wrong with the row."""
+    if cells is None:
+        return [None] * width, "has a quotation mark that is not closed or not doubled"
+    fault = f"has {len(cells)} cell{'s' * (len(cells) > 1)}, not {width}"
+    if any(map(str.strip, cells[width:])):
+        return [None] * width, fault
+    short = len(cells) < width and any(map(str.strip, cells))
+    return [*cells[:width], *[None] * (width - len(cells))], fault if short else None
+
+
+def _cut(line: str, delimiter: str) -> str:
+    if '"' in line or line.count(delimiter) <= limits.COLUMNS:
+        return line
+    return delimiter.join(line.split(delimiter, limits.COLUMNS + 1)[:-1])

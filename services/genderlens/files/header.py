@@ -1,0 +1,134 @@
+"""Columns: which row names them, and which one a user means."""
+
+import re
+import statistics
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from genderlens.errors import InputError
+from genderlens.spec import limits
+
+Known = Callable[[str], bool]  # whether a cell is a name that the caller would expect of a column
+Rows = Sequence[Sequence[str]]
+
+SAMPLE_ROWS = 200
+_TITLE_ROWS = 30
+OWN = "\0"  # starts the names of the columns that readers add
+FAULT = f"{OWN}fault"  # a column: where and how the row is broken, or null
+ITEMS = "\x1f"  # separates the items of a cell that held a list
+
+
+class Header(NamedTuple):
+    names: list[str]  # numbers, if the table has no header
+    start: int  # the first row of data
+    hits: int  # how many of the names are known
+
+
+def key(name: str) -> str:
+    """What the spellings of a name share: "ProfessorID" and " professor_id" are "professor id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold())) or name.strip()
+
+
+def find_column(names: Sequence[str], given: str, option: str) -> str:
+    """The column that `given` means: by name in any spelling, or else by number from 1."""
+    for form in (str.strip, _letters, lambda name: _letters(name.rpartition(".")[2])):
+        found = [name for name in names if form(name) == form(given)]
+        if len(found) > 1:
+            raise InputError(f"{option} {given!r:.80} could mean {listed(found)}. Name one.")
+        if found:
+            if (twin := f"{found[0]} (2)") in names:
+                raise InputError(
+                    f"Two columns are called {found[0]!r}. Choose by number: {option} "
+                    f"{names.index(found[0]) + 1} or {option} {names.index(twin) + 1}."
+                )
+            return found[0]
+    if given.strip().isdecimal() and 1 <= int(given) <= len(names):
+        return names[int(given) - 1]
+    raise InputError(
+        f"There is no column {given!r:.80} for {option}. The columns are {listed(names)}: "
+        "give one by name or by number."
+    )
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(f"{name!r:.60}" for name in names[:30]) + (", …" if names[30:] else "")
+
+
+def find_header(rows: Rows, known: Known) -> Header:
+    """The header among the first rows of a table, past any title rows."""
+    filled = {i: [cell.strip() for cell in row] for i, row in enumerate(rows) if _extent(row)}
+    if not filled:
+        return Header([], len(rows), 0)
+    usual = statistics.median_high(map(_extent, filled.values()))
+    width = statistics.median_high(map(len, filled.values()))
+
+    def hits(i: int) -> int:
+        others = [row for row in filled.values() if row != filled[i]]
+        cells = enumerate(filled[i][: limits.COLUMNS])
+        found = sum(len(c) < 200 and known(c) and c not in _column(others, j) for j, c in cells)
+        return found if found > 1 or 2 * _extent(filled[i]) > usual else 0
+
+    first = next(i for i, row in filled.items() if _extent(row) >= usual or _is_data(i, filled))
+    best = max(list(filled)[:_TITLE_ROWS], key=hits)
+    # Below the first full row, one familiar word alone is more likely a short cell of data.
+    if hits(best) < (2 if best > first and _is_data(first, filled) else 1):
+        if _is_data(first, filled):
+            return Header([str(i + 1) for i in range(width)], first, 0)
+        best = first
+    cells = filled[best] + [""] * (usual - len(filled[best]) if best < first else 0)
+    return Header(distinct(cells), best + 1, hits(best))
+
+
+def distinct(cells: Sequence[str]) -> list[str]:
+    """Usable names: a blank one becomes its number, and a repeated one "name (2)"."""
+    names, counts = [], dict[str, int]()
+    for number, cell in enumerate(cells, 1):
+        name = plain_name(cell) or str(number)
+        count = counts[key(name)] = counts.get(key(name), 0) + 1
+        names.append(name if count == 1 else f"{name} ({count})")
+    return names if len(set(names)) == len(names) else distinct(names)
+
+
+def plain_name(cell: str) -> str:
+    """A name without padding, and without what polars would take for a pattern of names."""
+    return " ".join(re.sub(f"[{OWN}\ufeff\u200b]", "", cell).split()).lstrip("^* ")
+
+
+def check_width(width: int, name: str) -> None:
+    if width > limits.COLUMNS:
+        raise InputError(
+            f"{name} has more than the limit of {limits.COLUMNS:,} columns. "
+            "Give one row for each document."
+        )
+
+
+def _is_data(i: int, rows: dict[int, list[str]]) -> bool:
+    """Whether a row is like those below it, as a header or a title is not."""
+    below = [row for j, row in rows.items() if j > i and row != rows[i]]
+    if sum(map(bool, rows[i])) < min(2, max(map(_extent, below), default=0)):
+        return False
+    for j, cell in enumerate(rows[i][: limits.COLUMNS]):
+        if cell and _shape(cell) in map(_shape, _column(below, j)):
+            return True
+    return len(rows[i]) >= max(map(_extent, below), default=0) and any(
+        "?" not in cell and (cell.count(" ") > 7 or (" " in cell and cell[-1] in ".!"))
+        for cell in rows[i]
+    )
+
+
+def _column(rows: Rows, j: int) -> list[str]:
+    return [row[j] for row in rows if j < len(row)]
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell[:100])
+
+
+def _extent(row: Sequence[str]) -> int:
+    return next((i for i in range(len(row), 0, -1) if row[i - 1].strip()), 0)
+
+
+def _letters(name: str) -> str:
+    return key(name).replace(" ", "")

@@ -1,0 +1,122 @@
+"""Tables with typed cells: xlsx workbooks and Parquet files."""
+
+import zipfile
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import polars as pl
+
+from genderlens.errors import InputError
+from genderlens.files import text
+from genderlens.files.archives import Budget, undamaged
+from genderlens.files.header import ITEMS, SAMPLE_ROWS, Known, check_width, distinct, find_header
+from genderlens.spec import limits
+
+_ROWS = 5_000
+_PLACE = r"""\sr\s*=\s*["'][A-Za-z]*\d+"""
+
+
+def read_workbook(file: BinaryIO, name: str, known: Known) -> Iterator[pl.DataFrame]:
+    """The visible sheet that looks most like the table, and those with the same columns."""
+    import fastexcel
+
+    _check_workbook(file, name)
+    try:
+        book = fastexcel.read_excel(file.read())
+        sheets = [
+            book.load_sheet(sheet, header_row=None, dtypes="string") for sheet in book.sheet_names
+        ]
+        grids = [sheet.to_polars() for sheet in sheets if sheet.visible == "visible"]
+    except fastexcel.FastExcelError as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{name} is a damaged workbook ({cause}). Save it again.") from None
+    tables = []
+    for grid in grids:
+        check_width(grid.width, name)
+        header = find_header(grid.head(SAMPLE_ROWS).fill_null("").rows(), known)
+        if header.names:
+            table = grid.slice(header.start).rename(
+                dict(zip(grid.columns, header.names, strict=True))
+            )
+            tables.append((header.hits, table))
+    most, main = max(tables, key=lambda found: (found[0], len(found[1])), default=(0, None))
+    for hits, table in tables:
+        if main is not None and (table.columns == main.columns or 0 < hits == most):
+            yield from table.iter_slices(_ROWS)
+
+
+def read_parquet(file: BinaryIO, name: str) -> Iterator[pl.DataFrame]:
+    budget = Budget(file, name)
+    try:
+        table = pl.scan_parquet(file.read())
+        check_width(len(table.collect_schema()), name)
+        for batch in table.collect_batches(chunk_size=_ROWS):
+            strings = [column for column in batch if column.dtype == pl.String]
+            # Parquet stores a value once however often it repeats, which is usual for labels.
+            budget.spend(len(batch) + sum(int((c.str.len_bytes() // 100).sum()) for c in strings))
+            yield _as_strings(batch)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{name} cannot be read as Parquet ({cause}). Export it again.") from None
+
+
+def _as_strings(table: pl.DataFrame) -> pl.DataFrame:
+    columns = []
+    for column in table:
+        kind = column.dtype
+        if isinstance(kind, pl.Struct):
+            inner = _as_strings(column.struct.unnest())
+            columns += [field.alias(f"{column.name}.{field.name}") for field in inner]
+        elif isinstance(kind, pl.List) and isinstance(kind.inner, pl.Struct):
+            return _as_strings(table.explode(column.name, empty_as_null=True))
+        elif isinstance(kind, pl.List | pl.Array) and not kind.inner.is_nested():
+            columns.append(column.cast(pl.List(pl.String)).list.join(ITEMS))
+        elif kind.is_nested() or kind in (pl.Binary, pl.Duration):
+            cells = [_printed(cell) for cell in column.to_list()]
+            columns.append(pl.Series(column.name, cells, pl.String))
+        else:
+            columns.append((column.fill_nan(None) if kind.is_float() else column).cast(pl.String))
+    names = distinct([column.name for column in columns])
+    return pl.DataFrame(dict(zip(names, columns, strict=True)))
+
+
+def _printed(cell: object) -> str | None:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    return None if cell is None else str(cell)
+
+
+def _check_workbook(file: BinaryIO, name: str) -> None:
+    """The library unpacks all of a workbook, and makes room for every cell up to the last."""
+    budget = Budget(file, name)
+    with undamaged(name), zipfile.ZipFile(file) as archive:
+        for part in archive.infolist():
+            if part.file_size > limits.WHOLE_FILE_BYTES:
+                raise InputError(
+                    f"{name} unpacks to more than the limit of "
+                    f"{limits.WHOLE_FILE_BYTES >> 20} MB for a workbook. Save it as CSV."
+                )
+            rows = columns = run = 0
+            with archive.open(part) as content:
+                while block := content.read(text.BLOCK) + content.readline(64):
+                    budget.spend(len(block))
+                    run = 0 if b"<" in block else run + len(block)
+                    if run > limits.DOCUMENT_CHARACTERS:
+                        raise text.too_long(name)
+                    row, column = _farthest(block.decode(errors="ignore"))
+                    rows, columns = max(rows, row), max(columns, column)
+            if rows * columns > limits.SHEET_CELLS:
+                raise InputError(
+                    f"A sheet of {name} spans {rows:,} rows and {columns:,} columns, past the "
+                    f"limit of {limits.SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
+                )
+    file.seek(0)
+
+
+def _farthest(xml: str) -> tuple[int, int]:
+    """The highest row and column among the places of cells, such as "C7"."""
+    places = pl.Series([xml]).str.extract_all(_PLACE).explode().drop_nulls()
+    row = places.str.extract(r"(\d+)$").str.head(9).cast(pl.Int64, strict=False).max()
+    letters = places.str.extract(r"([A-Za-z]+)\d").drop_nulls().str.to_uppercase().unique()
+    columns = (sum((ord(c) - 64) * 26**i for i, c in enumerate(x[::-1][:6])) for x in letters)
+    return row if isinstance(row, int) else 0, max(columns, default=0)

@@ -1,0 +1,121 @@
+"""Text and labels without the traces of scraping, exporting and typing."""
+
+import html
+import re
+from collections.abc import Callable
+
+import polars as pl
+
+from genderlens.files.header import ITEMS
+from genderlens.ingestion.vocabulary import MISSING, PLACEHOLDERS
+
+_INLINE = "a|abbr|b|big|cite|code|em|font|i|mark|s|small|span|strike|strong|sub|sup|tt|u|wbr"
+_BLOCK = (
+    "article|aside|blockquote|body|center|dd|div|dl|dt|figcaption|figure|footer|h[1-6]|head|header"
+    "|hr|html|iframe|img|li|link|main|meta|nav|ol|p|pre|section|table|tbody|td|th|thead|title|tr|ul"
+)
+# Only HTML's own tags go, so that "<3", "<sigh>" and "<a lot less>" stay.
+_ATTRIBUTES = r"(?:\s[^<>]*=[^<>]*)?\s*/?>"
+_MARKUP = {
+    r"(?is)<!--.*?-->|<!doctype[^<>]*>|<script\b.*?</script>|<style\b.*?</style>": " ",
+    rf"(?i)</?(?:{_INLINE}){_ATTRIBUTES}": "",
+    rf"(?i)</?br{_ATTRIBUTES}": "\n",
+    rf"(?i)</?(?:{_BLOCK}){_ATTRIBUTES}": "\n\n",
+}
+_ENTITY = r"&(?:amp;)*(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
+_MOJIBAKE = r"â€|[ÂÃ][\x{80}-\x{bf}ŒœŠšŸŽžƒˆ˜–-™]"
+_PLAIN = (
+    dict.fromkeys("‘’ʼ", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("\ufeff\u200b\u2060\xad", "")
+    | {"…": "...", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl"}
+)
+
+
+def clean(texts: pl.Series) -> pl.Series:
+    """Texts in NFC, without markup, with plain quotation marks and single spaces."""
+    return single_spaced(unmarked(texts))
+
+
+def unmarked(texts: pl.Series) -> pl.Series:
+    """As `clean`, but with white space left as it is, and markup's breaks as newlines."""
+    texts = _where(texts, texts.str.contains("&", literal=True), _without_entities)
+    texts = _where(texts, texts.str.contains("<", literal=True), _without_tags)
+    texts = _where(texts, texts.str.len_bytes() != texts.str.len_chars(), _plain)
+    escaped = texts.str.contains("\\", literal=True)
+    return _where(texts, escaped, lambda some: some.str.replace_all(r"""\\+(['"])""", "$1"))
+
+
+def single_spaced(texts: pl.Series) -> pl.Series:
+    blank = r"[\s\x00-\x1f\x7f]"
+    odd = texts.str.contains(rf"[{blank}--[ ]]")
+    texts = _where(texts, odd, lambda some: some.str.replace_all(f"[{blank}--[ ]]", " "))
+    return texts.str.replace_all("  +", " ").str.strip_chars(" ")
+
+
+def is_placeholder(texts: pl.Series) -> pl.Series:
+    """Which clean texts only say that there is none."""
+    short = pl.select(pl.when(texts.str.len_bytes() < 40).then(texts)).to_series()
+    words = short.str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]+", " ").str.strip_chars()
+    return words.is_in(PLACEHOLDERS).fill_null(False)
+
+
+def labels(cells: pl.Series) -> pl.Series:
+    """Cells as every format would hold them: unpadded, 7.0 as 7, and null if empty."""
+    plain = cells.unique().drop_nulls()
+    tidy = single_spaced(plain.str.replace_all(ITEMS, ", ", literal=True).str.normalize("NFC"))
+    tidy = tidy.str.strip_chars("\ufeff\u200b ").str.replace(r"^(-?\d+)[.,]00?$", "$1")
+    return cells.replace(plain, tidy.replace("", None))
+
+
+def identities(subjects: pl.Series) -> pl.Series:
+    """What all spellings of a subject's label share, or null where it stands for no value."""
+    plain = subjects.unique().drop_nulls()
+    same = clean(plain.replace(dict.fromkeys(MISSING))).str.to_lowercase()
+    return subjects.replace(plain, same.replace("", None))
+
+
+def tag_lists(cells: pl.Series) -> pl.Series:
+    """Tags from a list, a list as Python or JSON print it, or between | or ; or else commas."""
+    cell = pl.lit(unmarked(cells.fill_null("")).str.strip_chars())
+    quoted = cell.str.extract_all(r""""[^"]*"|'[^']*'""").list.eval(
+        pl.element().str.slice(1).str.head(-1)
+    )
+    tags = pl.when(cell.str.contains(r"""^\[\s*(["'].*)?\]$""")).then(quoted)
+    for separator in (ITEMS, "|", ";", "\n"):
+        tags = tags.when(cell.str.contains(separator, literal=True)).then(cell.str.split(separator))  # type: ignore[assignment]
+    tag = pl.element().str.replace_all(r"\s+", " ").str.strip_chars()
+    tidy = tag.filter(~tag.is_in([*MISSING, ""])).unique(maintain_order=True)
+    return pl.select(tags.otherwise(cell.str.split(",")).list.eval(tidy)).to_series()
+
+
+def _where(
+    texts: pl.Series, chosen: pl.Series, change: Callable[[pl.Series], pl.Series]
+) -> pl.Series:
+    """Change only the few texts that need it."""
+    rows = chosen.arg_true()
+    return texts.clone().scatter(rows, change(texts.gather(rows))) if len(rows) else texts
+
+
+def _without_entities(texts: pl.Series) -> pl.Series:
+    found = texts.str.extract_all(_ENTITY).explode().drop_nulls().unique()
+    meanings = {entity: html.unescape(re.sub("^&(amp;)+(?=.)", "&", entity)) for entity in found}
+    return texts.str.replace_many(meanings, leftmost=True) if meanings else texts
+
+
+def _without_tags(texts: pl.Series) -> pl.Series:
+    for pattern, replacement in _MARKUP.items():
+        texts = texts.str.replace_all(pattern, replacement)
+    return texts
+
+
+def _plain(texts: pl.Series) -> pl.Series:
+    texts = _where(texts, texts.str.contains(_MOJIBAKE), _without_mojibake)
+    return texts.str.replace_many(_PLAIN).str.normalize("NFC")
+
+
+def _without_mojibake(texts: pl.Series) -> pl.Series:
+    """Undo an earlier program's reading of UTF-8 as Windows-1252."""
+    import ftfy
+
+    return pl.Series([ftfy.fix_encoding(text) for text in texts])

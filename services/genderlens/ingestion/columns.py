@@ -1,0 +1,108 @@
+"""Which columns hold the text, the subject and the gender, when the user does not say."""
+
+import re
+
+import polars as pl
+
+from genderlens.errors import InputError
+from genderlens.files.header import Known, key, listed
+from genderlens.ingestion.vocabulary import COLUMN_WORDS
+from genderlens.spec.reading import NONE, Layout
+
+_TEXT, _SUBJECT, _IDENTITY, _GENDER, _OTHER = (
+    COLUMN_WORDS[role] for role in ("text", "subject", "identity", "gender", "other")
+)
+_FEWEST_SUBJECTS = 5  # a column with fewer values is a category
+
+
+def expected_names(layout: Layout) -> Known:
+    """Tells the names that columns of documents have from titles and data."""
+    given = (layout.text, layout.subject, layout.gender, layout.tags)
+    keys = {key(name) for name in given if name and name != NONE and not name.isdecimal()}
+    familiar = _TEXT | _SUBJECT | _GENDER
+
+    def known(name: str) -> bool:
+        words = _words(name)
+        return key(name) in keys or (bool(words & familiar) and words <= familiar | _IDENTITY)
+
+    return known
+
+
+def choose_text(sample: pl.DataFrame, way_out: str = "Name one with --text") -> str:
+    """The one column of running text, or else the one of them that is named so."""
+    spaces = {column.name: _mean(column.str.count_matches(r"\S\s+\S")) for column in sample}
+    most = max(spaces.values(), default=0)
+    wordy = [name for name in spaces if spaces[name] >= max(most / 4, 2)]
+    named = [name for name in spaces if _words(name) & _TEXT and not _words(name) & _IDENTITY]
+    plainly = [name for name in named if _words(name) <= _TEXT and spaces[name] >= most / 4]
+    both = [name for name in wordy if name in named]
+    for found in (both or plainly, wordy, list(spaces)):
+        if len(found) == 1:
+            return found[0]
+        if found:
+            break
+    raise InputError(f"It is not evident which column holds the text. {way_out}: {listed(found)}.")
+
+
+def choose_subject(sample: pl.DataFrame) -> str | None:
+    """The column that is named for people. Of an id and a name for them, the id."""
+    named = [
+        name
+        for name in sample.columns
+        if _words(name) & _SUBJECT and _words(name) <= _SUBJECT | _IDENTITY
+        if sample[name].str.strip_chars().replace("", None).count()
+    ]
+    # Beside a professor, "subject" is what is taught, and "name" may be the reviewer's.
+    specific = [name for name in named if _words(name) & _SUBJECT - {"subject", "name"}]
+    found = specific or named
+    people = {frozenset(_words(name) - _IDENTITY) for name in found}
+    ids = [name for name in found if "id" in _words(name)]
+    if len(people) == len(ids) == 1:
+        return ids[0]
+    partial = any(_words(name) & {"first", "last", "given", "family"} for name in found)
+    if len(found) > 1 or partial:
+        raise _which_subject(found)
+    return found[0] if found else None
+
+
+def refuse_unnamed_subjects(metadata: pl.DataFrame) -> None:
+    """Documents pass as independent only if no column might group them by person."""
+    found = []
+    for column in metadata:
+        values, words = column.drop_nulls(), _words(column.name)
+        if words & _OTHER or not _FEWEST_SUBJECTS <= values.n_unique() <= 0.95 * len(values):
+            continue
+        scale = values.n_unique() <= 11 and _mean(values.str.contains(r"^\d+$")) > 0.9
+        measure = _mean(values.str.contains(r"^-?\d*[.,]\d+$|^\d+[-/.]\d+[-/.]\d+")) > 0.3
+        if words & _IDENTITY or not (scale or measure):
+            found.append(column.name)
+    if found:
+        raise _which_subject(found)
+
+
+def choose_gender(names: list[str]) -> str | None:
+    found = [name for name in names if key(name) in _GENDER]
+    if len(found) > 1 or (found and f"{found[0]} (2)" in names):
+        raise InputError(
+            f"Several columns could hold the subject's gender: {listed(found)}. "
+            f"Name one with --gender, or give --gender {NONE}."
+        )
+    return found[0] if found else None
+
+
+def _which_subject(names: list[str]) -> InputError:
+    return InputError(
+        "It is not evident which column identifies the person whom a text is about. Name it with "
+        f"--subject (candidates: {listed(names)}), or give --subject {NONE} if each document is "
+        "about someone else."
+    )
+
+
+def _words(name: str) -> set[str]:
+    """The words of a name, in the singular, with "professorid" as two."""
+    spaced = re.sub(r"\b(\w{4,})(id|name)\b", r"\1 \2", key(name))
+    return {re.sub(r"(?<=[^s])s$", "", word) for word in spaced.split()}
+
+
+def _mean(values: pl.Series) -> float:
+    return float(values.sum()) / max(values.count(), 1)

@@ -1,0 +1,63 @@
+"""Corpora of running text, in which each line, subtitle or sentence is a document."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import polars as pl
+
+from genderlens.files import tables, text
+from genderlens.files.header import FAULT
+from genderlens.ingestion import cleaning, columns, tally
+from genderlens.ingestion.language import LanguageCheck
+from genderlens.ingestion.sources import Files, Sources
+from genderlens.ingestion.subtitles import read_subtitles
+from genderlens.spec.reading import Layout
+
+_PASSAGE = 10  # lines whose language is judged together, since one line says too little
+_CUES = 20_000
+
+
+class CorpusReader:
+    """Repeated lines stay, as they are part of how a language is used. Call `texts`, then `finish`."""
+
+    def __init__(self, files: Files, language: str) -> None:
+        self._sources = Sources(files)
+        self._check = LanguageCheck(language)
+        self._tally = tally.Tally()
+        self._faults: list[str] = []
+
+    def texts(self) -> Iterator[pl.Series]:
+        for batch in tables.batches(self._sources.each(self._lines), "The corpus"):
+            self._tally.read += len(batch)
+            rows = cleaning.clean(batch["text"].fill_null("")).to_frame("text")
+            rows = self._tally.skip(rows, tally.NO_TEXT, pl.col("text") == "")
+            numbers = pl.int_range(len(rows), eager=True) // _PASSAGE
+            passages = rows.group_by(numbers, maintain_order=True).agg(pl.col("text").str.join(" "))
+            foreign = self._check.foreign(passages["text"]).gather(numbers)
+            yield self._tally.skip(rows, tally.FOREIGN, foreign)["text"]
+
+    def finish(self) -> dict[str, Any]:
+        self._check.conclude()
+        self._tally.require_some(self._sources.names)
+        notes = self._sources.notes() + tally.fault_notes("Broken rows", self._faults)
+        return {"documents": self._tally.info(), "notes": notes}
+
+    def _lines(self, file: BinaryIO, name: str, path: str) -> Iterator[pl.DataFrame]:
+        if rows := tables.table_rows(file, name, columns.expected_names(Layout())):
+            column = None
+            for batch in tables.batches(rows, name):
+                if FAULT in batch.columns:
+                    self._faults += batch.drop_in_place(FAULT).drop_nulls().to_list()
+                column = column or columns.choose_text(
+                    batch.head(_CUES), f"Keep only one in {name}"
+                )
+                yield batch.select(text=column if column in batch.columns else pl.lit(""))
+        elif cues := read_subtitles(file, name):
+            while some := list(itertools.islice(cues, _CUES)):
+                yield pl.DataFrame({"text": some})
+        else:
+            for _, piece in text.pieces(file, name):
+                yield pl.DataFrame({"text": [piece[:-1]]}).select(
+                    pl.col("text").str.split("\n").explode()
+                )

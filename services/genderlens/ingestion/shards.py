@@ -1,0 +1,33 @@
+"""Cutting a stream of texts into shards of about one size."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import polars as pl
+
+_HELD = 4  # shards kept back, so that the last ones can share the remainder
+
+
+def shards(batches: Iterable[pl.Series], size: int) -> Iterator[pl.DataFrame]:
+    """TEXTS tables of about `size` characters or fewer, with documents numbered from 0."""
+    held, first = pl.Series("text", [], pl.String), 0
+
+    def cut(texts: pl.Series, count: int) -> list[pl.DataFrame]:
+        lengths = texts.str.len_chars().to_numpy().astype(np.int64)
+        numbers = (lengths.cumsum() - lengths) * count // lengths.sum()
+        starts = np.flatnonzero(np.diff(numbers, prepend=-1, append=count))
+        table = texts.to_frame("text").with_row_index("document", first)
+        return [table[start:stop] for start, stop in itertools.pairwise(starts)]
+
+    total = 0
+    for texts in batches:
+        held.append(texts)
+        total += int(texts.str.len_chars().sum())
+        if total >= (_HELD + 1) * size:
+            for shard in cut(held, total // size + 1)[:-_HELD]:
+                yield shard
+                held, first = held[len(shard) :], first + len(shard)
+                total -= int(shard["text"].str.len_chars().sum())
+    if total:
+        yield from cut(held, -(-total // size))

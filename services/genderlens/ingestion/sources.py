@@ -1,0 +1,120 @@
+"""From the user's files to rows, whatever their format."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import BinaryIO, TypeVar
+
+import polars as pl
+
+from genderlens.errors import InputError
+from genderlens.files import members, text
+from genderlens.files.header import FAULT, OWN, Known, key, listed
+from genderlens.files.records import Record
+from genderlens.files.tables import Rows, table_rows
+from genderlens.ingestion import released
+from genderlens.ingestion.subtitles import read_subtitles
+
+T = TypeVar("T")
+Files = Iterable[tuple[str, BinaryIO]]
+
+FILE = f"{OWN}file"  # a column: the row's file, by its path in its folder or archive
+_ABOUT = re.compile(
+    r"(readme|licen[cs]e|citation|copying|info)(\.(txt|md|rst|cff))?", re.IGNORECASE
+)
+
+
+class Sources:
+    """Reads files in turn, and remembers what they were."""
+
+    def __init__(self, files: Files) -> None:
+        self.names: list[str] = []
+        self._files = files
+        self._left_out: list[str] = []
+        self._layouts: Counter[str] = Counter()
+        self._pages: dict[str, list[str]] = {}
+        self._columns: dict[frozenset[str], str] = {}  # each set of columns, and a file with it
+
+    def each(self, read: Callable[[BinaryIO, str, str], Iterator[T]]) -> Iterator[T]:
+        """`read(file, name, path in its archive)` for every file that can hold text."""
+        for source, file in self._files:
+            self.names.append(source)
+            for name, content in members(file, source):
+                packed = not source.startswith(name)
+                # A folder travels as a tar file, which is no concern of the user's.
+                name = name.replace(".tar/", "/", 1)
+                path = name.partition("/")[2] if packed else name
+                if packed and _ABOUT.fullmatch(PurePosixPath(name).name):
+                    self._left_out.append(name)
+                    continue
+                try:
+                    yield from read(content, name, path)
+                except text.NotTextError:
+                    if not packed:
+                        raise
+                    self._left_out.append(name)
+
+    def rows(self, known: Known, *, split: bool) -> Rows:
+        def read(file: BinaryIO, name: str, path: str) -> Rows:
+            columns: set[str] = set()
+            for part in table_rows(file, name, known) or self._text(file, name, path, split):
+                if isinstance(part, dict):
+                    columns.update(part)
+                    yield part | {FILE: path}
+                else:
+                    columns.update(part.columns)
+                    yield part.with_columns(pl.lit(path).alias(FILE))
+            if columns - {FAULT}:
+                self._columns.setdefault(frozenset(columns - {FAULT}), name)
+
+        return self.each(read)
+
+    def require(self, column: str) -> None:
+        """Refuse files that do not all have a column, rather than lose the rows of some."""
+        for columns, name in self._columns.items():
+            if key(column) not in map(key, columns):
+                raise InputError(
+                    f"{name} has no column {column!r}, as other files do; it has "
+                    f"{listed(sorted(columns))}. Give the columns the same names, or leave it out."
+                )
+
+    def notes(self) -> list[str]:
+        notes = [
+            f"Files in the layout of Chang and McKeown's {layout} corpus: {count:,}."
+            for layout, count in self._layouts.items()
+        ]
+        if self._left_out:
+            notes.append(
+                f"Files left out because they are not documents: {len(self._left_out):,}, "
+                f"such as {self._left_out[0]}."
+            )
+        return notes
+
+    def _text(self, file: BinaryIO, name: str, path: str, split: bool) -> Iterator[Record]:
+        start = next(text.blocks(file, name), "")
+        place: Record = {"folder": path.rpartition("/")[0] or None}
+        if released.reviews(start, {}):
+            self._layouts["professor"] += 1
+            yield from released.reviews(text.whole(file, name), self._pages) or ()
+        elif released.article(start):
+            self._layouts["celebrity"] += 1
+            yield released.article(text.whole(file, name)) or {}
+        elif cues := read_subtitles(file, name):
+            yield {"text": "\n\n".join(cues)} | place
+        elif split:
+            yield from ({"text": part} | place for part in _whole_paragraphs(file, name))
+        else:
+            yield {"text": text.whole(file, name)} | place
+
+
+def _whole_paragraphs(file: BinaryIO, name: str) -> Iterator[str]:
+    """A text of any length, cut between paragraphs."""
+    rest = ""
+    for _, piece in text.pieces(file, name):
+        cut = rest.rfind("\n\n")
+        if cut > 0 or len(rest) > 2 * text.BLOCK:
+            yield rest[:cut]
+            rest = rest[cut:]
+        rest += piece
+    yield rest
