@@ -1,0 +1,151 @@
+"""What the tagger sees of a form, and of a token's place in its sentence."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from genderlens.ingestion.annotation.tokenizer import ADDRESS, APOSTROPHE
+
+# UPOS without X, so that a row of 16-bit scores is 32 bytes, which NumPy gathers fastest.
+TAGS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN"),
+    *("NUM", "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB"),
+)
+EDGE = len(TAGS)  # the tag of the padding around sentences
+REACH = 2  # the neighbours seen on either side
+OFFSETS = range(-REACH, REACH + 1)
+COMMON = 2000  # features are numbered by frequency, and this many are crossed with tags
+CONTEXT_ROWS = COMMON * (EDGE + 1)  # no template of `context_features` has more rows
+SHARED = 7  # the templates of `form_features` that also inform the neighbours' tags
+_LOWER, _TITLE, _UPPER, _UNCASED, _PADDING = range(_CASES := 5)
+
+Indices = NDArray[np.int32]
+
+
+def normalized(form: pl.Expr) -> pl.Expr:
+    """The spelling under which a form is looked up."""
+    return (
+        form.str.to_lowercase()
+        .str.replace_all(r"^(?:``|''|\\*[\x22“”„«»])$", '"')
+        .str.replace_all(APOSTROPHE, "'")
+        .str.replace_all(r"\b\xad\b|(\p{L})\xad+", "$1")
+    )
+
+
+def describe(forms: pl.Series, lexicon: pl.DataFrame) -> pl.DataFrame:
+    """Each form with its lexicon entry. One more row, the last, stands for the padding."""
+    form = pl.col("form")
+    case = (
+        pl.when(form == "")
+        .then(_PADDING)
+        .when(form.str.contains(r"^\p{Ll}"))
+        .then(_LOWER)
+        .when(form.str.contains(r"^\p{Lu}\P{Ll}*\p{Lu}\P{Ll}*$"))
+        .then(_UPPER)
+        .when(form.str.contains(r"^\p{Lu}"))
+        .then(_TITLE)
+        .otherwise(_UNCASED)
+    )
+    return (
+        pl.concat([forms, pl.Series([""])])
+        .to_frame("form")
+        .with_columns(word=normalized(form), case=case)
+        .join(lexicon, on="word", how="left", maintain_order="left")
+        .with_columns(
+            pl.col("capital").fill_null(0),
+            pl.col("classes", "cluster").cast(pl.String).fill_null(""),
+            address=form.str.contains(f"^(?:{ADDRESS})$"),
+        )
+    )
+
+
+def form_features(described: pl.DataFrame) -> pl.DataFrame:
+    """A column of strings per template."""
+    word, classes = pl.col("word"), pl.col("classes")
+    case, capital = pl.col("case").cast(pl.String), pl.col("capital").cast(pl.String)
+    shape = word
+    for pattern, symbol in [
+        (r"\p{L}+", "a"),
+        (r"\p{N}+", "0"),
+        (r"[\p{So}\x{fe0f}\x{200d}]+", "*"),
+    ]:
+        shape = shape.str.replace_all(pattern, symbol)
+    shape = pl.when("address").then(pl.lit("address")).otherwise(shape.str.head(4))
+    # What is left of a class without its frequencies: "N2v0s" gives "Nvs".
+    coarse = classes.str.replace_all("[0-9]", "")
+    templates = {
+        "word": word.str.replace_all("[0-9]", "0"),
+        "coarse": coarse,
+        "cluster": pl.col("cluster"),
+        "capital": case + capital,
+        "shape": case + shape,
+        "end2": word.str.tail(2),
+        "end3": word.str.tail(3),
+        "classes": classes,
+        "cased": case + coarse,
+        "end1": word.str.tail(1),
+        "end4": word.str.tail(4),
+        "coarse_end": coarse + " " + word.str.tail(2),
+        "start2": word.str.head(2),
+        "start3": word.str.head(3),
+        "length": case + word.str.len_chars().clip(upper_bound=9).cast(pl.String) + capital,
+    }
+    return described.select(**{name: f"{name}=" + value for name, value in templates.items()})
+
+
+def rows(described: pl.DataFrame, names: pl.Enum) -> Indices:
+    """The place of each form's features among `names`, or 0, shaped (forms, templates)."""
+    known = pl.all().cast(names, strict=False).to_physical().fill_null(0).cast(pl.Int32)
+    return form_features(described).select(known).to_numpy()
+
+
+def pad(ids: NDArray[np.uint32], lengths: NDArray[np.uint32], padding: int) -> Indices:
+    """The tokens with `REACH` paddings around each sentence."""
+    bounds = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    return np.insert(ids.astype(np.int32), np.repeat(bounds, REACH), padding)
+
+
+def shifted(values: Indices, offset: int) -> Indices:
+    """Per padded token but the outermost: the value `offset` places on."""
+    return values[REACH + offset : len(values) - REACH + offset]
+
+
+def casing(described: pl.DataFrame, padded: Indices) -> Indices:
+    """Per padded token: its case, in the light of its sentence, its word and the token before.
+
+    A capital says little in a shouted sentence, and its absence little where there are none.
+    """
+    cases = described["case"].to_numpy().astype(np.int8).take(padded)
+    starts = np.flatnonzero(cases == _PADDING)[::REACH]
+    lower = np.add.reduceat(cases == _LOWER, starts, dtype=np.int32)
+    capitals = np.add.reduceat((cases == _TITLE) | (cases == _UPPER), starts, dtype=np.int32)
+    style = np.select([capitals == 0, lower == 0, capitals > lower], [0, 1, 2], 3).astype(np.int32)
+    looks = (described["capital"].cast(pl.Int32) * _CASES + described["case"]).to_numpy()
+    own = (looks * 4).take(padded) + np.repeat(style, np.diff(starts, append=len(padded)))
+    return own * _CASES + np.roll(cases, 1)
+
+
+def groups(rows: Indices) -> Indices:
+    """Per form: the feature of its word if that is common, else that of its word classes."""
+    word, coarse = np.where(rows[:, :2] < COMMON, rows[:, :2], 0).T
+    return np.where(word > 0, word, coarse)
+
+
+def context_features(cased: Indices, group: Indices, tags: Indices | None) -> list[Indices]:
+    """Per template, each token's row in that template's table. `tags` are the first pass's."""
+    if tags is None:
+        return [shifted(cased, 0)]
+    n = EDGE + 1
+    far_left, left, own, right, far_right = (shifted(tags, offset) for offset in OFFSETS)
+    before, word, after = (shifted(group, offset) * n for offset in (-1, 0, 1))
+    return [
+        shifted(cased, 0),
+        (far_left * n + left) * n + own,
+        (left * n + right) * n + own,
+        (right * n + far_right) * n + own,
+        word + left,
+        word + right,
+        word + far_right,
+        before + own,
+        after + own,
+    ]
