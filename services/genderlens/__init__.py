@@ -1,0 +1,46 @@
+"""How does a corpus talk about women and men? Is gender in embeddings stereotype or grammar?
+
+The public names load on first use, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from genderlens.errors import GenderlensError, InputError
+
+if TYPE_CHECKING:
+    from genderlens.api.annotation import annotate as annotate
+    from genderlens.api.crosslingual import crosslingual as crosslingual
+    from genderlens.api.discovery import Discovery as Discovery
+    from genderlens.api.discovery import demo as demo
+    from genderlens.api.discovery import discover as discover
+    from genderlens.api.evaluation import make_sheets as make_sheets
+    from genderlens.api.evaluation import score_sheets as score_sheets
+    from genderlens.api.labeling import label as label
+    from genderlens.api.weat import run_weat as run_weat
+    from genderlens.client import Client as Client
+
+_HOMES = {
+    "annotate": "api.annotation",
+    "crosslingual": "api.crosslingual",
+    "Discovery": "api.discovery",
+    "demo": "api.discovery",
+    "discover": "api.discovery",
+    "make_sheets": "api.evaluation",
+    "score_sheets": "api.evaluation",
+    "label": "api.labeling",
+    "run_weat": "api.weat",
+    "Client": "client",
+}
+__all__ = ["GenderlensError", "InputError"]
+__all__ += list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'genderlens' has no attribute {name!r}")
+    return getattr(import_module(f"genderlens.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

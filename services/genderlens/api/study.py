@@ -32,7 +32,8 @@ class DataFrame(Protocol):
 
 
 Input = PathArg | DataFrame
-Upload = Callable[[Input | Sequence[Path]], Source]  # several paths become one archive
+Selection = tuple[Path, Sequence[Path]]  # a folder, and which of its files to take
+Upload = Callable[[Input | Selection], Source]
 
 
 class Runner(Protocol):
@@ -94,13 +95,13 @@ def _runner(out: Path, server: str | None, workers: int | None) -> Iterator[Runn
             yield client
 
 
-def _upload(runner: Runner, out: Path, item: Input | Sequence[Path]) -> Source:
+def _upload(runner: Runner, out: Path, item: Input | Selection) -> Source:
     name, file = _open(item, out)
     with file:
         return Source(name=name, digest=runner.upload(file))
 
 
-def _open(item: Input | Sequence[Path], out: Path) -> tuple[str, BinaryIO]:
+def _open(item: Input | Selection, out: Path) -> tuple[str, BinaryIO]:
     if isinstance(item, str | PathLike):
         path = Path(item).expanduser()
         if not path.exists():
@@ -113,8 +114,8 @@ def _open(item: Input | Sequence[Path], out: Path) -> tuple[str, BinaryIO]:
                 "so it would be read as input. Choose one outside it."
             )
         return f"{path.resolve().name}.tar", files.pack(path)
-    if isinstance(item, Sequence):
-        return "selection.tar", files.pack(item)
+    if isinstance(item, tuple):
+        return f"{item[0].resolve().name}.tar", files.pack(*item)
     buffer = io.BytesIO()
     _to_polars(item).write_parquet(buffer, compression="lz4")
     buffer.seek(0)

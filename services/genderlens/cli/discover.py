@@ -22,8 +22,8 @@ def discover(
     inputs: Annotated[list[Path], typer.Argument(help="Tables, text files, folders or archives.")],
     out: common.Out,
     text: Annotated[str | None, _column("The text.")] = None,
-    subject: Annotated[str | None, _column("The person that a text is about.")] = None,
-    gender: Annotated[str | None, _column("Recorded gender; else pronouns decide.")] = None,
+    subject: Annotated[str | None, _column("The person that a text is about, or 'none'.")] = None,
+    gender: Annotated[str | None, _column("Recorded gender, or 'none' to use pronouns.")] = None,
     tags: Annotated[str | None, _column("Tags to look up on Wikipedia (uses the network).")] = None,
     control: Annotated[str | None, _column("Hold this fixed, such as the field.")] = None,
     by: Annotated[str | None, _column("Also analyse each of its values, and compare.")] = None,
@@ -33,6 +33,9 @@ def discover(
     tag_genders: Annotated[
         Path | None, typer.Option(help="A table of tag and gender, which overrides Wikipedia.")
     ] = None,
+    wikipedia: Annotated[
+        bool, typer.Option(help="Ask Wikipedia about the tags that the table lacks.")
+    ] = Discover.wikipedia,
     compare: Annotated[
         str, typer.Option(metavar="A,B", help="The two groups; B may be 'rest'.")
     ] = ",".join(Discover.compare),
@@ -80,4 +83,4 @@ def demo(
 
 
 def _summarize(result: "Discovery") -> None:
-    typer.echo(f"{result}\n\nReport: {result.folder}/report.html")
+    typer.echo(f"{result}\n\nReport: {result.report}")

@@ -4,13 +4,13 @@ from genderlens.coordinator.planner import Planner
 from genderlens.runtime.tasks import within
 from genderlens.spec.annotation import Annotation
 from genderlens.spec.association import Association
-from genderlens.spec.base import Params, Seeded
+from genderlens.spec.base import Params
 from genderlens.spec.clustering import Clustering, Labeling
 from genderlens.spec.discover import Discover
 from genderlens.spec.embedding import Embedding
 from genderlens.spec.gender import Gendering
 from genderlens.spec.reading import Reading
-from genderlens.spec.report import Report
+from genderlens.spec.report import Excerpting, Report
 from genderlens.spec.weat import Weat
 
 
@@ -37,11 +37,10 @@ def plan(spec: Discover, planner: Planner) -> dict[str, str] | None:
     if not terms:
         return None
     words = {"words": terms.outputs["words"]}
-    examples = (
-        need("excerpt", spec.part(Seeded), words | texts | tokens | genders.outputs)
-        if spec.excerpts
-        else None
-    )
+    groups = tuple(group["name"] for group in terms.info["groups"])
+    quoted = words | texts | tokens | genders.outputs
+    excerpting = spec.part(Excerpting, compare=groups)
+    examples = need("excerpt", excerpting, quoted) if spec.excerpts else None
     if not model:
         return None
 

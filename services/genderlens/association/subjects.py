@@ -1,0 +1,146 @@
+"""The default test, in which a subject is one observation however much is written about them.
+
+A term's score sums, over the first group's subjects, the square root of its count less what the
+design predicts. Shuffling genders within cells gives that sum a known variance and skewness, and
+these give p. The largest score in each of many shuffles gives the family-wise threshold.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+from scipy.special import gammaln, ndtr, ndtri, ndtri_exp
+
+from genderlens.association.counts import Counts, Floats, Indices, Mask
+from genderlens.association.design import Design
+
+_BLOCK = 1 << 20  # matrix cells handled at once, which bounds memory
+_TIE = 1e-3  # scores this close are equal: shuffles are scored in single precision
+
+
+@dataclass(frozen=True)
+class SubjectScores:
+    effect: Floats  # standardized difference; positive leans toward the first group
+    score: Floats  # the normal deviate that has the term's p
+    p: Floats
+    q: Floats
+    significant: Mask
+
+
+class SubjectTest:
+    def __init__(self, subjects: Counts, first: Mask, design: Design, alpha: float) -> None:
+        self._order = np.argsort(design.cells, kind="stable")
+        self._alpha = alpha
+        self._first, self._cells = first[self._order], design.cells[self._order]
+        self._covariates = design.covariates[self._order]
+        self._members = np.bincount(self._cells)
+        self._share = np.bincount(self._cells, self._first) / self._members
+        self._usage = subjects.matrix[self._order].T.tocsr().astype(np.float32).sqrt()
+        self._slopes = self._usage @ self._covariates
+
+        cuts = np.flatnonzero(np.diff(self._usage.indptr[:-1] // _BLOCK)) + 1
+        edges = [0, *cuts, self._usage.shape[0]]
+        moments = [self._moments(slice(*block)) for block in pairwise(edges)]
+        variance, third = (np.concatenate(parts) for parts in zip(*moments, strict=True))
+        self._deviation = np.sqrt(np.where(variance > 1e-6, variance, np.inf))
+        self._skewness = third / self._deviation**3
+        users = np.diff(self._usage.indptr)
+        self._ceilings = np.array([_ceiling(users, group) for group in (~first, first)])
+
+    def run(self, permutations: int, rng: np.random.Generator) -> tuple[SubjectScores, float]:
+        """Each term's verdict, and the score that a term must pass to be significant."""
+        maxima = np.concatenate(
+            [self._large(shuffles).max(axis=0) for shuffles in self._shuffles(permutations, rng)]
+        )
+        allowed = int(self._alpha * (permutations + 1) + 1e-9)
+        threshold = np.sort(maxima)[-allowed] + _TIE if allowed else np.inf
+        z = self._standardize(self._first[:, None], np.float64)[:, 0]
+        score = self._score(z, np.arange(len(z)))
+        p = np.maximum(2 * ndtr(-score), np.finfo(float).tiny)
+        effect = z * np.sqrt(1 / self._first.sum() + 1 / (~self._first).sum())
+        return SubjectScores(effect, score, p, q_values(p), score > threshold), threshold
+
+    def placebos(
+        self, count: int, threshold: float, rng: np.random.Generator
+    ) -> Iterator[tuple[Mask, int]]:
+        """Shuffled genders, each with the number of terms that it makes significant."""
+        restore = np.argsort(self._order)
+        for shuffles in self._shuffles(count, rng):
+            found = (self._large(shuffles) > threshold).sum(axis=0)
+            yield from zip(shuffles[restore].T, found.tolist(), strict=True)
+
+    def _moments(self, terms: slice) -> tuple[Floats, Floats]:
+        """The second and third moments of each term's sum, without a dense residual."""
+        n, share = self._members, self._share
+        second = share * (1 - share) * n / np.maximum(n - 1, 1)
+        third = second * (1 - 2 * share) * n / np.maximum(n - 2, 1)
+
+        usage, slopes = sparse.coo_array(self._usage[terms]), self._slopes[terms]
+        term, subject, value = usage.row, usage.col, usage.data.astype(np.float64)
+        cell = self._cells[subject]
+        # Subjects are in order of cell, so a term's entries in one cell are a run.
+        starts = np.diff(term.astype(np.int64) * len(n) + cell, prepend=-1) != 0
+        run = np.cumsum(starts) - 1
+        mean = np.bincount(run, value)[run] / n[cell]
+        fitted = mean.copy()
+        for covariate, slope in zip(self._covariates.T, slopes.T, strict=True):
+            fitted += covariate[subject] * slope[term]
+        residual, whole = value - fitted, starts * n[cell]
+
+        # Sum as if no subject used the term, then put right those who did.
+        spread = (self._covariates.T * second[self._cells]) @ self._covariates
+        squares = second[cell] * (whole * mean**2 + residual**2 - fitted**2)
+        cubes = third[cell] * ((1 - whole) * mean * mean**2 + residual * residual**2)
+        return (
+            np.bincount(term, squares, len(slopes)) + ((slopes @ spread) * slopes).sum(axis=1),
+            np.bincount(term, cubes, len(slopes)),
+        )
+
+    def _shuffles(self, count: int, rng: np.random.Generator) -> Iterator[Mask]:
+        """Batches of (subjects, shuffles), with genders permuted within each cell."""
+        width = int(np.clip(16 * _BLOCK // max(self._usage.shape), 8, 128))
+        edges = np.cumsum([0, *self._members])
+        mixed = [slice(*edges[c : c + 2]) for c in np.flatnonzero(self._share % 1)]
+        for done in range(0, count, width):
+            batch = np.tile(self._first, (min(width, count - done), 1))
+            for cell in mixed:
+                rng.permuted(batch[:, cell], axis=1, out=batch[:, cell])
+            yield np.ascontiguousarray(batch.T)
+
+    def _standardize(self, firsts: Mask, precision: type[np.floating]) -> Floats:
+        centred = firsts - self._share[self._cells, None].astype(precision)
+        fitted = self._slopes.astype(precision) @ (self._covariates.T.astype(precision) @ centred)
+        return (self._usage @ centred - fitted) / self._deviation[:, None].astype(precision)
+
+    def _large(self, firsts: Mask) -> Floats:
+        """Scores as (terms, shuffles), raised to the least that could be significant."""
+        z = self._standardize(firsts, np.float32)
+        least = -ndtri(self._alpha / 2)
+        scores = np.full_like(z, least)
+        term, shuffle = np.nonzero(np.abs(z) > least)
+        scores[term, shuffle] = np.maximum(self._score(z[term, shuffle], term), least)
+        return scores
+
+    def _score(self, z: Floats, terms: Indices) -> Floats:
+        """Shrink |z| where the tail is heavier than normal (Wilson and Hilferty 1931)."""
+        size, skew = np.abs(z), np.maximum(self._skewness[terms] * np.sign(z), 1e-6)
+        shrunk = 6 / skew * (np.cbrt(1 + skew * size / 2) - 1) + skew / 6
+        return np.minimum(np.minimum(size, shrunk), self._ceilings[(z > 0).astype(int), terms])
+
+
+def _ceiling(users: Indices, group: Mask) -> Floats:
+    """The score of the chance that all who use a term are in the group. None can be higher."""
+    k, n = group.sum(), len(group)
+    m = np.minimum(users, k)
+    log_chance = gammaln(k + 1) - gammaln(k - m + 1) - gammaln(n + 1) + gammaln(n - m + 1)
+    return -ndtri_exp(np.minimum(log_chance, np.log(0.5)))
+
+
+def q_values(p: Floats) -> Floats:
+    """Benjamini and Hochberg's false discovery rates. (scipy.stats takes a second to import.)"""
+    order = np.argsort(-p)
+    q = np.empty(len(p))
+    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
+    return q
