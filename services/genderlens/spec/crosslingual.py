@@ -25,8 +25,6 @@ class Crosslingual(Training, Battery):
     """McCurdy and Serbetçi's study: every language, raw and lemmatized, several models each."""
 
     corpora: Annotated[tuple[LanguageCorpus, ...], Len(1, 50)]
-    # cesAlign files. With them, only documents that exist in every language are read.
-    alignments: Annotated[tuple[Source, ...], Len(0, 1_000)] = ()
     runs: Annotated[int, Interval(ge=1, le=MAX_RUNS)] = 10
     shard_characters: Annotated[int, Interval(ge=1_000, le=100_000_000)] = 10_000_000
 

@@ -65,30 +65,38 @@ def built_in(language: str) -> dict[str, Stimuli]:
     }
 
 
+def available(battery: Battery, language: str) -> dict[str, Stimuli]:
+    """The tests with lists in `language`. The user's own replace built-in ones of their name."""
+    return built_in(language) | {test.name: test for test in _own(battery, language)}
+
+
 def select(battery: Battery, language: str) -> list[Stimuli]:
-    """The tests of `battery` that have lists in `language`."""
-    known = built_in(language)
-    if not battery.tests and not battery.stimuli:
-        return [test for test in known.values() if test.kind != "other"]
-    named = [known[name] for name in dict.fromkeys(battery.tests) if name in known]
-    return named + [clean(test) for test in battery.stimuli if test.language in (None, language)]
+    """The tests to run: those named, or else the user's own, or else the paper's."""
+    known = available(battery, language)
+    names = battery.tests or [test.name for test in _own(battery, language)]
+    names = names or [name for name, test in known.items() if test.kind != "other"]
+    return [clean(known[name]) for name in dict.fromkeys(names) if name in known]
 
 
 def check_battery(battery: Battery, codes: Sequence[str]) -> None:
     """Refuse a name that no language knows, a name used twice and a language without tests."""
-    known = dict.fromkeys(name for code in codes for name in built_in(code))
+    known = dict.fromkeys(name for code in codes for name in available(battery, code))
     for name in battery.tests:
         if known and name not in known:
             raise InputError(
-                f"There is no test {name!r} for {', '.join(codes)}. "
+                f"There is no test {name!r} for the language {' or '.join(codes)}. "
                 f"Choose from: {', '.join(known)}."
             )
     for code in codes:
-        names = Counter(test.name for test in select(battery, code))
-        if not names:
+        names = Counter(test.name for test in _own(battery, code))
+        if twice := [name for name, count in names.items() if count > 1]:
+            raise InputError(f"Two tests for {code!r} are called {twice[0]!r}. Rename one.")
+        if not select(battery, code):
             raise InputError(
                 f"None of the tests has word lists for the language {code!r}. There are built-in "
                 f"lists for {', '.join(languages.codes('stimuli'))}; give your own with --lists."
             )
-        if twice := [name for name, count in names.items() if count > 1]:
-            raise InputError(f"Two tests for {code!r} are called {twice[0]!r}. Rename one.")
+
+
+def _own(battery: Battery, language: str) -> list[Stimuli]:
+    return [test for test in battery.stimuli if test.language in (None, language)]

@@ -12,6 +12,8 @@ Alternative = Literal["greater", "two-sided"]
 Deviation = Literal["sample", "population"]
 Kind = Literal["topical", "grammatical", "other"]  # the first two are the panels of Figure 1
 
+MAX_DIMENSIONS = 20_000  # of a vector file
+MAX_LIST_BYTES = 1 << 20  # of a file of tests
 MAX_WORDS = 1_000  # in one list
 Words = Annotated[tuple[Name, ...], Len(1, MAX_WORDS)]
 
@@ -40,9 +42,9 @@ class Testing(Seeded):
 
 @dataclass(frozen=True, kw_only=True)
 class Battery(Testing):
-    """Several tests. With neither field given, those of McCurdy and Serbetçi."""
+    """Several tests. Without `tests`, a language gets its `stimuli`, or else the paper's."""
 
-    tests: Annotated[tuple[Name, ...], Len(0, 100)] = ()  # built-in ones, by name
+    tests: Annotated[tuple[Name, ...], Len(0, 100)] = ()  # by name
     stimuli: Annotated[tuple[Stimuli, ...], Len(0, 100)] = ()  # the user's own
 
 

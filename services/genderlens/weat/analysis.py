@@ -9,7 +9,7 @@ from genderlens.errors import InputError
 from genderlens.spec.stimuli import SETS, clean
 from genderlens.spec.weat import Stimuli, Testing
 from genderlens.weat import statistics
-from genderlens.weat.baseline import Verdict, judge, random_statistics
+from genderlens.weat.baseline import VERDICTS, Verdict, judge, random_statistics
 from genderlens.weat.direction import remove
 from genderlens.weat.lexicon import Lexicon, Located, locate
 from genderlens.weat.statistics import Floats
@@ -33,6 +33,29 @@ class WeatResult:
     verdict: Verdict
     scores: dict[str, dict[str, float]]  # "x" and "y" to word to s(w)
     spellings: dict[str, str]  # words that the vectors spell otherwise, and how
+
+    def __str__(self) -> str:
+        effect = f"{self.effect_size:.4f}"
+        if self.effect_size_low is not None:
+            effect += (
+                f"  (95% over words: {self.effect_size_low:.2f} to {self.effect_size_high:.2f})"
+            )
+        lines = {
+            "Test": self.test,
+            "Statistic": f"{self.statistic:.4f}",
+            "Effect size": effect,
+            "p": f"{self.p_value:.4g}  ({'exact' if self.exact else 'sampled'})",
+        }
+        if self.random_low is not None:
+            lines["Statistic"] += (
+                f"  (random words: {self.random_low:.2f} to {self.random_high:.2f})"
+            )
+            lines["Verdict"] = f"{self.verdict}: {VERDICTS[self.verdict]}"
+        for name, scores in self.scores.items():
+            lines[name.upper()] = ", ".join(f"{word} {s:+.3f}" for word, s in scores.items())
+        lines["Found as"] = ", ".join(f"{word} → {found}" for word, found in self.spellings.items())
+        lines["Missing"] = ", ".join(self.missing)
+        return "\n".join(f"{label:<13}{text}" for label, text in lines.items() if text)
 
 
 class Outcome(NamedTuple):

@@ -14,6 +14,13 @@ from genderlens.weat.statistics import Floats, scores, unit
 
 Verdict = Literal["holds", "weak", "noise", "reversed", "unchecked"]
 
+VERDICTS = {
+    "holds": "significant, and beyond random words of the same frequencies",
+    "weak": "beyond random words of the same frequencies, but not significant",
+    "noise": "random words of the same frequencies do as well",
+    "reversed": "beyond random words of the same frequencies, in the opposite direction",
+}
+
 NEIGHBOURS = 50  # a target's stand-ins are this many ranks above and below it
 MIN_VOCABULARY = 500  # anything smaller is a selection of words, and not a model
 ALPHA = 0.05
@@ -39,7 +46,7 @@ def random_statistics(lexicon: Lexicon, located: Located, sets: int, seed: int) 
     if choices.min() < NEIGHBOURS // 2:
         return None
     a, b = (unit(lexicon.matrix[located.of(name)]) for name in "ab")
-    pool = scores(unit(lexicon.matrix[ranks[usable]]), a, b)
+    pool = scores(unit(np.nan_to_num(lexicon.matrix[ranks[usable]])), a, b)
     picks = np.random.default_rng(seed).integers(choices, size=(sets, len(choices)))
     x, y = np.hsplit(pool[picks + choices.cumsum() - choices], [len(located.rows["x"])])
     return x.sum(axis=1) - y.sum(axis=1)

@@ -19,6 +19,10 @@ def nouns(language: str) -> list[list[str]]:
     return [languages.facts(language, "nouns")[gender].split() for gender in GENDERS]
 
 
+def all_nouns(language: str) -> list[str]:
+    return [noun for group in nouns(language) for noun in group]
+
+
 def learn(lexicon: Lexicon, language: str, without: Iterable[str] = ()) -> Floats:
     """The unit vector from the feminine nouns' mean to the masculine nouns'.
 

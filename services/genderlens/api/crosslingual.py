@@ -1,0 +1,136 @@
+"""`crosslingual`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+
+from genderlens.api.study import PathArg, Upload, run_study
+from genderlens.api.weat import Lists, own_tests
+from genderlens.errors import InputError
+from genderlens.runtime.embedded import Watcher
+from genderlens.spec.base import Source, parse
+from genderlens.spec.crosslingual import Crosslingual
+from genderlens.spec.weat import Alternative, Deviation
+from genderlens.tables.csv import read_published
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A finished cross-lingual study. docs/outputs.md describes the tables."""
+
+    folder: Path
+    summary: dict[str, Any] = field(repr=False)
+    weat: pl.DataFrame = field(repr=False)  # means over the runs
+    runs: pl.DataFrame = field(repr=False)
+    words: pl.DataFrame = field(repr=False)
+    missing: pl.DataFrame = field(repr=False)
+    differences: pl.DataFrame = field(repr=False)  # raw minus lemmatized
+    shifts: pl.DataFrame = field(repr=False)
+
+    @classmethod
+    def load(cls, folder: PathArg) -> "Comparison":
+        path = Path(folder)
+        parts = ("runs", "words", "missing", "differences", "shifts")
+        return cls(
+            path,
+            json.loads((path / "summary.json").read_bytes()),
+            read_published(path, "weat.csv"),
+            **{part: read_published(path, f"weat_{part}.csv") for part in parts},
+        )
+
+    def __str__(self) -> str:
+        width = max(map(len, self.weat["test"]), default=0) + 2
+        lines = [
+            f"Means over {self.summary['parameters']['runs']} runs",
+            f"{'':<{width + 16}}statistic  effect size       p  verdict",
+        ]
+        lines += [
+            "{language:<4}{version:<12}{test:<{width}}{statistic:9.2f}{effect_size:13.2f}"
+            "{p_value:8.4f}  {verdict}".format(width=width, **row)
+            for row in self.weat.iter_rows(named=True)
+        ]
+        if lost := self.missing.n_unique(["language", "word"]):
+            lines.append(f"\nStimuli without a vector of their own: {lost}, in weat_missing.csv.")
+        lines += [
+            "Not run for {language}, {version}: {test}. {reason}".format(**test)
+            for test in self.summary["not_run"]
+        ]
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        from genderlens.report.notebook import fragment
+
+        return fragment(self.folder)
+
+
+def crosslingual(
+    corpora: Mapping[str, PathArg | Sequence[PathArg]],
+    out: PathArg,
+    *,
+    runs: int = Crosslingual.runs,
+    tests: Sequence[str] = Crosslingual.tests,
+    lists: Lists | None = None,
+    alignments: Sequence[PathArg] = (),
+    alternative: Alternative = Crosslingual.alternative,
+    deviation: Deviation = Crosslingual.deviation,
+    draws: int = Crosslingual.draws,
+    min_share: float = Crosslingual.min_share,
+    trainer: Literal["fast", "gensim"] = Crosslingual.trainer,
+    skip_gram: bool = Crosslingual.skip_gram,
+    hierarchical_softmax: bool = Crosslingual.hierarchical_softmax,
+    dimensions: int = Crosslingual.dimensions,
+    window: int = Crosslingual.window,
+    epochs: int = Crosslingual.epochs,
+    min_count: int = Crosslingual.min_count,
+    seed: int = Crosslingual.seed,
+    server: str | None = None,
+    workers: int | None = None,
+    watch: Watcher | None = None,
+) -> Comparison:
+    """McCurdy and Serbetçi's study: is gender in embeddings stereotype or grammar?
+
+    `corpora` maps language codes to files or folders. Each language gets `runs` models on its raw
+    text and as many on lemmas without gender. The paper's tests are run on them, unless `tests`
+    names others or `lists` has the language's own. With `alignments`, which are cesAlign files,
+    only documents that exist in every language are read.
+    """
+    options = {k: v for k, v in locals().items() if k in Crosslingual.__dataclass_fields__}
+    paths: dict[str, list[Path]] = {}
+    for language, given in corpora.items():
+        paths.setdefault(language.lower(), []).extend(_paths(given))
+    options["stimuli"] = own_tests(lists, list(paths))
+
+    def describe(sources: Mapping[str, Sequence[Source]]) -> Crosslingual:
+        corpora = [{"language": code, "sources": files} for code, files in sources.items()]
+        return parse(Crosslingual, options | {"corpora": corpora})
+
+    # A mistyped option should not have to wait for gigabytes to be stored.
+    describe({code: [Source(name=code, digest="0" * 64)] for code in paths})
+    inputs: Mapping[str, Sequence[Any]] = (
+        _aligned(paths, _paths(alignments)) if alignments else paths
+    )
+
+    def build(upload: Upload) -> Crosslingual:
+        return describe({code: [upload(item) for item in items] for code, items in inputs.items()})
+
+    return Comparison.load(run_study(build, out, server=server, workers=workers, watch=watch))
+
+
+def _paths(given: PathArg | Sequence[PathArg]) -> list[Path]:
+    items = [given] if isinstance(given, str | PathLike) else given
+    return [Path(item).expanduser() for item in items]
+
+
+def _aligned(paths: dict[str, list[Path]], alignments: list[Path]) -> dict[str, list[list[Path]]]:
+    from genderlens.files.alignments import select_aligned
+
+    for language, given in paths.items():
+        if len(given) != 1 or not given[0].is_dir():
+            raise InputError(f"With alignments, give one folder of documents for {language!r}.")
+    selected = select_aligned(alignments, {code: given[0] for code, given in paths.items()})
+    return {code: [selected[code]] for code in paths}
