@@ -61,7 +61,7 @@ def _pairs(path: Path) -> list[list[str]]:
             pairs = [
                 [_document(found) for _, found in _DOCUMENT.findall(group)]
                 for name, content in members(file, str(path))
-                for _, piece in text.pieces(content, name, ">")
+                for _, piece in text.File(content, name).pieces(">")
                 for group in _GROUP.findall(piece)
             ]
     except OSError as error:

@@ -25,7 +25,7 @@ _CODECS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\xfd7zXZ\x00": lzma.LZMAFile,
     rb"BZh\d1AY": bz2.BZ2File,
 }
-_DAMAGE = (
+_DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     OSError,
     isal_zlib.error,

@@ -9,7 +9,7 @@ import io
 import itertools
 import re
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -55,12 +55,12 @@ def sniff(start: str, known: Known) -> Dialect:
     return max(map(dialect, ",;\t|"), key=merit)
 
 
-def read(file: BinaryIO, name: str, known: Known) -> Iterator[pl.DataFrame]:
-    pieces = text.pieces(file, name)
+def read(file: text.File, known: Known) -> Iterator[pl.DataFrame]:
+    pieces = file.pieces()
     start = "".join(piece for _, piece in itertools.islice(pieces, 2))
     dialect = sniff(start, known)
     names = dialect.header.names
-    check_width(len(names), name)
+    check_width(len(names), file.name)
     if not names:
         return
     # The rest always begins with a row, and is kept until that row is whole.
@@ -81,13 +81,13 @@ def read(file: BinaryIO, name: str, known: Known) -> Iterator[pl.DataFrame]:
             if row.open and piece:
                 break
             cells, fault = _fitted(row.cells or _mended(lines[row.first], dialect), len(names))
-            rows.append([*cells, fault and f"{name}, line {line + row.first} {fault}"])
+            rows.append([*cells, fault and f"{file.name}, line {line + row.first} {fault}"])
             done = row.stop
         if rows:
             yield pl.DataFrame(rows, dict.fromkeys([*names, FAULT], pl.String), orient="row")
         line, rest = line + done, "".join(lines[done:])
         if len(rest) > limits.DOCUMENT_CHARACTERS:
-            raise text.too_long(f"{name}, line {line} (is a quotation mark left open?)")
+            raise text.too_long(f"{file.name}, line {line} (is a quotation mark left open?)")
 
 
 def _well_formed(rows: str, dialect: Dialect) -> bytes:

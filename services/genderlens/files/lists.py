@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from genderlens.errors import InputError
 from genderlens.files.archives import members, open_decompressed
 from genderlens.files.header import FAULT, key
-from genderlens.files.text import decode
+from genderlens.files.text import File, decode
 from genderlens.spec import limits
 
 if TYPE_CHECKING:
@@ -40,7 +40,8 @@ def read_table(
 
     parts: list[pl.DataFrame] = []
     for inner, content in members(file, name):
-        rows = tables.table_rows(content, inner, known) or delimited.read(content, inner, known)
+        found = File(content, inner)
+        rows = tables.table_rows(found, known) or delimited.read(found, known)
         parts += tables.batches(rows, inner)
     if not parts:
         raise InputError(f"{name} has no rows. Give a table with a header and a row below it.")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any
 
 from genderlens.errors import InputError
 from genderlens.files import text
@@ -18,26 +18,26 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
-def read_lines(file: BinaryIO, name: str, known: Known) -> Iterator[Record]:
-    for first, piece in text.pieces(file, name):
+def read_lines(file: text.File, known: Known) -> Iterator[Record]:
+    for first, piece in file.pieces():
         for number, line in enumerate(piece.split("\n"), first):
             if line := line.strip().strip("\ufeff,"):
                 try:
                     yield from _records(_DECODER.decode(line), known, 0)
                 except json.JSONDecodeError as error:
-                    yield {FAULT: f"{name}, line {number} is not JSON ({error.msg})"}
+                    yield {FAULT: f"{file.name}, line {number} is not JSON ({error.msg})"}
                 except RecursionError:
-                    raise _too_deep(f"{name}, line {number}") from None
+                    raise _too_deep(f"{file.name}, line {number}") from None
 
 
-def read(file: BinaryIO, name: str, known: Known) -> Iterator[Record]:
+def read(file: text.File, known: Known) -> Iterator[Record]:
     """The records in one JSON value, or in several that follow one another."""
-    if size_of(file) > limits.WHOLE_FILE_BYTES:
+    if size_of(file.content) > limits.WHOLE_FILE_BYTES:
         raise InputError(
-            f"{name} is past the limit of {limits.WHOLE_FILE_BYTES >> 20} MB for a JSON file. "
+            f"{file.name} is past the limit of {limits.WHOLE_FILE_BYTES >> 20} MB for a JSON file. "
             "Save it as JSON Lines, which has none."
         )
-    content = "".join(piece for _, piece in text.pieces(file, name, '"'))
+    content = "".join(piece for _, piece in file.pieces('"'))
     end = 0
     try:
         while (space := _SPACE.match(content, end)) and space.end() < len(content):
@@ -45,11 +45,11 @@ def read(file: BinaryIO, name: str, known: Known) -> Iterator[Record]:
             yield from _records(_by_row(value, known), known, 0)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{name}, line {error.lineno} is not JSON ({error.msg}, column {error.colno}). "
+            f"{file.name}, line {error.lineno} is not JSON ({error.msg}, column {error.colno}). "
             "Mend it there, or export the file again."
         ) from None
     except RecursionError:
-        raise _too_deep(name) from None
+        raise _too_deep(file.name) from None
 
 
 def _by_row(value: Any, known: Known) -> Any:

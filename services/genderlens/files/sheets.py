@@ -2,7 +2,6 @@
 
 import zipfile
 from collections.abc import Iterator
-from typing import BinaryIO
 
 import polars as pl
 
@@ -16,23 +15,23 @@ _ROWS = 5_000
 _PLACE = r"""\sr\s*=\s*["'][A-Za-z]*\d+"""
 
 
-def read_workbook(file: BinaryIO, name: str, known: Known) -> Iterator[pl.DataFrame]:
+def read_workbook(file: text.File, known: Known) -> Iterator[pl.DataFrame]:
     """The visible sheet that looks most like the table, and those with the same columns."""
     import fastexcel
 
-    _check_workbook(file, name)
+    _check_workbook(file)
     try:
-        book = fastexcel.read_excel(file.read())
+        book = fastexcel.read_excel(file.content.read())
         sheets = [
             book.load_sheet(sheet, header_row=None, dtypes="string") for sheet in book.sheet_names
         ]
         grids = [sheet.to_polars() for sheet in sheets if sheet.visible == "visible"]
     except fastexcel.FastExcelError as error:
         cause = str(error).partition("\n")[0]
-        raise InputError(f"{name} is a damaged workbook ({cause}). Save it again.") from None
+        raise InputError(f"{file.name} is a damaged workbook ({cause}). Save it again.") from None
     tables = []
     for grid in grids:
-        check_width(grid.width, name)
+        check_width(grid.width, file.name)
         header = find_header(grid.head(SAMPLE_ROWS).fill_null("").rows(), known)
         if header.names:
             table = grid.slice(header.start).rename(
@@ -45,11 +44,11 @@ def read_workbook(file: BinaryIO, name: str, known: Known) -> Iterator[pl.DataFr
             yield from table.iter_slices(_ROWS)
 
 
-def read_parquet(file: BinaryIO, name: str) -> Iterator[pl.DataFrame]:
-    budget = Budget(file, name)
+def read_parquet(file: text.File) -> Iterator[pl.DataFrame]:
+    budget = Budget(file.content, file.name)
     try:
-        table = pl.scan_parquet(file.read())
-        check_width(len(table.collect_schema()), name)
+        table = pl.scan_parquet(file.content.read())
+        check_width(len(table.collect_schema()), file.name)
         for batch in table.collect_batches(chunk_size=_ROWS):
             strings = [column for column in batch if column.dtype == pl.String]
             # Parquet stores a value once however often it repeats, which is usual for labels.
@@ -57,7 +56,9 @@ def read_parquet(file: BinaryIO, name: str) -> Iterator[pl.DataFrame]:
             yield _as_strings(batch)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         cause = str(error).partition("\n")[0]
-        raise InputError(f"{name} cannot be read as Parquet ({cause}). Export it again.") from None
+        raise InputError(
+            f"{file.name} cannot be read as Parquet ({cause}). Export it again."
+        ) from None
 
 
 def _as_strings(table: pl.DataFrame) -> pl.DataFrame:
@@ -86,14 +87,14 @@ def _printed(cell: object) -> str | None:
     return None if cell is None else str(cell)
 
 
-def _check_workbook(file: BinaryIO, name: str) -> None:
+def _check_workbook(file: text.File) -> None:
     """The library unpacks all of a workbook, and makes room for every cell up to the last."""
-    budget = Budget(file, name)
-    with undamaged(name), zipfile.ZipFile(file) as archive:
+    budget = Budget(file.content, file.name)
+    with undamaged(file.name), zipfile.ZipFile(file.content) as archive:
         for part in archive.infolist():
             if part.file_size > limits.WHOLE_FILE_BYTES:
                 raise InputError(
-                    f"{name} unpacks to more than the limit of "
+                    f"{file.name} unpacks to more than the limit of "
                     f"{limits.WHOLE_FILE_BYTES >> 20} MB for a workbook. Save it as CSV."
                 )
             rows = columns = run = 0
@@ -102,15 +103,15 @@ def _check_workbook(file: BinaryIO, name: str) -> None:
                     budget.spend(len(block))
                     run = 0 if b"<" in block else run + len(block)
                     if run > limits.DOCUMENT_CHARACTERS:
-                        raise text.too_long(name)
+                        raise text.too_long(file.name)
                     row, column = _farthest(block.decode(errors="ignore"))
                     rows, columns = max(rows, row), max(columns, column)
             if rows * columns > limits.SHEET_CELLS:
                 raise InputError(
-                    f"A sheet of {name} spans {rows:,} rows and {columns:,} columns, past the "
+                    f"A sheet of {file.name} spans {rows:,} rows and {columns:,} columns, past the "
                     f"limit of {limits.SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
                 )
-    file.seek(0)
+    file.content.seek(0)
 
 
 def _farthest(xml: str) -> tuple[int, int]:

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
-from typing import BinaryIO
 
 import polars as pl
 
@@ -18,30 +16,31 @@ BATCH_BYTES = 1 << 23
 _OTHER_FORMATS = (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"PK\3\4")
 
 
-def table_rows(file: BinaryIO, name: str, known: Known) -> Rows | None:
+def table_rows(file: text.File, known: Known) -> Rows | None:
     """The rows of a decompressed file, or None if it is running text."""
-    magic = peek(file, 8)
+    magic = peek(file.content, 8)
     if magic.startswith(b"PAR1"):
-        return sheets.read_parquet(file, name)
-    if is_workbook(file, name):
-        return sheets.read_workbook(file, name, known)
+        return sheets.read_parquet(file)
+    if is_workbook(file.content, file.name):
+        return sheets.read_workbook(file, known)
     if magic.startswith(_OTHER_FORMATS):
-        raise text.NotTextError(name)
-    suffix = PurePosixPath(name).suffix.lower()
-    if suffix in (".csv", ".tsv", ".tab", ".psv"):
-        return delimited.read(file, name, known)
-    start = next(text.blocks(file, name), "").lstrip()
-    by_line = suffix in (".jsonl", ".ndjson") and not re.match(r"\[|\{\s*\n", start)
+        raise text.NotTextError(file.name)
+    if file.suffix in (".csv", ".tsv", ".tab", ".psv"):
+        return delimited.read(file, known)
+    start = file.start.lstrip()
+    by_line = file.suffix in (".jsonl", ".ndjson") and not re.match(r"\[|\{\s*\n", start)
     if by_line or re.match(r'\{ *".*\}\s*\n\s*\{ *"', start):
-        return records.read_lines(file, name, known)
-    if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'(\[\s*)?\{\s*"[^"]*"\s*:', start):
-        return records.read(file, name, known)
+        return records.read_lines(file, known)
+    if file.suffix in (".json", ".jsonl", ".ndjson") or re.match(
+        r'(\[\s*)?\{\s*"[^"]*"\s*:', start
+    ):
+        return records.read(file, known)
     # Spreadsheets save tables as .txt, too.
-    if any(map(known, re.split("[,;\t|\n]", start[:500].replace('"', "")))) or "\t" in start:
+    if "\t" in start or any(known(c) for c in re.split("[,;|\n]", start[:500]) if len(c) < 30):
         found = delimited.sniff(start, known)
         evident = found.header.hits or (found.delimiter == "\t" and "\n\t" not in start)
         if evident and len(found.header.names) > 1 and found.fit > 0.9:
-            return delimited.read(file, name, known)
+            return delimited.read(file, known)
     return None
 
 

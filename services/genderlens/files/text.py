@@ -1,7 +1,10 @@
 """Bytes to text."""
 
+import functools
 import io
+import itertools
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from genderlens.errors import InputError
@@ -20,60 +23,78 @@ class NotTextError(InputError):
         )
 
 
-def decode(data: bytes, name: str = "The file") -> str:
-    """The text of a file, without a byte order mark and with every line end as a newline."""
-    return "".join(blocks(io.BytesIO(data), name))
+class File:
+    """A decompressed, seekable file, which may be text.
 
+    Its text has no byte order mark, and a newline for every kind of line end.
+    """
 
-def blocks(file: BinaryIO, name: str) -> Iterator[str]:
-    """The text of a seekable file, in pieces of any length."""
-    import chardet
+    def __init__(self, content: BinaryIO, name: str) -> None:
+        self.content = content
+        self.name = name
+        self.suffix = PurePosixPath(name).suffix.lower()
 
-    file.seek(0)
-    # Only bytes beyond ASCII tell the encodings apart, and the first may come late.
-    parts = iter(lambda: file.read(_SAMPLE) + file.readline(_SAMPLE), b"")
-    first = next(parts, b"")
-    sample = first if not first.isascii() else next((p for p in parts if not p.isascii()), first)
-    found = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
-    if found is None:
-        raise NotTextError(name)
-    file.seek(0)
-    reader = io.TextIOWrapper(file, found)
-    try:
-        yield from iter(lambda: reader.read(BLOCK), "")
-    except UnicodeError:
-        raise InputError(
-            f"{name} starts as {found} but does not stay so. Save all of it as UTF-8."
-        ) from None
-    finally:
-        if not file.closed:
-            reader.detach()
+    @functools.cached_property
+    def start(self) -> str:
+        """Enough of the text to tell its format."""
+        return next(self.blocks(), "")
 
+    def blocks(self) -> Iterator[str]:
+        """The text in pieces of any length."""
+        encoding = self._encoding
+        self.content.seek(0)
+        reader = io.TextIOWrapper(self.content, encoding)
+        try:
+            yield from iter(lambda: reader.read(BLOCK), "")
+        except UnicodeError:
+            raise InputError(
+                f"{self.name} starts as {encoding} but does not stay so. Save all of it as UTF-8."
+            ) from None
+        finally:
+            if not self.content.closed:
+                reader.detach()
 
-def pieces(file: BinaryIO, name: str, end: str = "\n") -> Iterator[tuple[int, str]]:
-    """The text, cut only after an `end`, each piece with the number of its first line."""
-    line, rest = 1, ""
-    for block in blocks(file, name):
-        cut = block.rfind(end) + 1
-        if len(rest) + (block.find(end) if cut else len(block)) > limits.DOCUMENT_CHARACTERS:
-            raise too_long(f"{name}, line {line}")
-        if cut:
-            piece = rest + block[:cut]
-            yield line, piece
-            line, rest = line + piece.count("\n"), ""
-        rest += block[cut:]
-    if rest:
-        yield line, rest + "\n"
+    def pieces(self, end: str = "\n") -> Iterator[tuple[int, str]]:
+        """The text, cut only after an `end`, each piece with the number of its first line."""
+        line, rest = 1, ""
+        for block in self.blocks():
+            cut = block.rfind(end) + 1
+            if len(rest) + (block.find(end) if cut else len(block)) > limits.DOCUMENT_CHARACTERS:
+                raise too_long(f"{self.name}, line {line}")
+            if cut:
+                piece = rest + block[:cut]
+                yield line, piece
+                line, rest = line + piece.count("\n"), ""
+            rest += block[cut:]
+        if rest:
+            yield line, rest + "\n"
 
-
-def whole(file: BinaryIO, name: str) -> str:
-    """The text of a file that is no longer than a document may be."""
-    text = ""
-    for block in blocks(file, name):
-        text += block
+    def whole(self) -> str:
+        """The text, which may be no longer than a document."""
+        text = "".join(itertools.islice(self.blocks(), limits.DOCUMENT_CHARACTERS // BLOCK + 1))
         if len(text) > limits.DOCUMENT_CHARACTERS:
-            raise too_long(name)
-    return text
+            raise too_long(self.name)
+        return text
+
+    @functools.cached_property
+    def _encoding(self) -> str:
+        import chardet
+
+        # Only bytes beyond ASCII tell the encodings apart, and the first may come late.
+        file = self.content
+        file.seek(0)
+        parts = iter(lambda: file.read(_SAMPLE) + file.readline(_SAMPLE), b"")
+        first = next(parts, b"")
+        sample = next((p for p in itertools.chain([first], parts) if not p.isascii()), first)
+        found = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+        if found is None:
+            raise NotTextError(self.name)
+        return found
+
+
+def decode(data: bytes, name: str = "The file") -> str:
+    """The text of a whole file."""
+    return "".join(File(io.BytesIO(data), name).blocks())
 
 
 def too_long(place: str) -> InputError:

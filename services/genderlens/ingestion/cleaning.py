@@ -55,9 +55,9 @@ def single_spaced(texts: pl.Series) -> pl.Series:
 
 def is_placeholder(texts: pl.Series) -> pl.Series:
     """Which clean texts only say that there is none."""
-    short = pl.select(pl.when(texts.str.len_bytes() < 40).then(texts)).to_series()
+    short = texts.filter(texts.str.len_bytes() < 40).unique()
     words = short.str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]+", " ").str.strip_chars()
-    return words.is_in(PLACEHOLDERS).fill_null(False)
+    return texts.is_in(short.filter(words.is_in(PLACEHOLDERS)).implode())
 
 
 def labels(cells: pl.Series) -> pl.Series:
@@ -66,13 +66,6 @@ def labels(cells: pl.Series) -> pl.Series:
     tidy = single_spaced(plain.str.replace_all(ITEMS, ", ", literal=True).str.normalize("NFC"))
     tidy = tidy.str.strip_chars("\ufeff\u200b ").str.replace(r"^(-?\d+)[.,]00?$", "$1")
     return cells.replace(plain, tidy.replace("", None))
-
-
-def identities(subjects: pl.Series) -> pl.Series:
-    """What all spellings of a subject's label share, or null where it stands for no value."""
-    plain = subjects.unique().drop_nulls()
-    same = clean(plain.replace(dict.fromkeys(MISSING))).str.to_lowercase()
-    return subjects.replace(plain, same.replace("", None))
 
 
 def tag_lists(cells: pl.Series) -> pl.Series:

@@ -1,17 +1,20 @@
 """Which columns hold the text, the subject and the gender, when the user does not say."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import polars as pl
 
 from genderlens.errors import InputError
-from genderlens.files.header import Known, key, listed
+from genderlens.files.header import Known, find_column, key, listed
 from genderlens.ingestion.vocabulary import COLUMN_WORDS
 from genderlens.spec.reading import NONE, Layout
 
 _TEXT, _SUBJECT, _IDENTITY, _GENDER, _OTHER = (
     COLUMN_WORDS[role] for role in ("text", "subject", "identity", "gender", "other")
 )
+PLACES = ("file", "folder")  # columns that say where a row was found
 _FEWEST_SUBJECTS = 5  # a column with fewer values is a category
 
 
@@ -26,6 +29,53 @@ def expected_names(layout: Layout) -> Known:
         return key(name) in keys or (bool(words & familiar) and words <= familiar | _IDENTITY)
 
     return known
+
+
+@dataclass(frozen=True)
+class Columns:
+    text: str
+    subject: str | None
+    gender: str | None
+    tags: str | None
+
+
+def choose(sample: pl.DataFrame, layout: Layout) -> tuple[Columns, list[str]]:
+    """The columns that the user named and those that are evident, and notes on the latter."""
+    names = sample.columns
+
+    def given(name: str | None, option: str) -> str | None:
+        return None if name is None or name.lower() == NONE else find_column(names, name, option)
+
+    def others(*taken: str | None) -> pl.DataFrame:
+        return sample.select(name for name in names if name not in taken)
+
+    subject = given(layout.subject, "--subject")
+    gender = given(layout.gender, "--gender")
+    tags = given(layout.tags, "--tags")
+    text = given(layout.text, "--text") or choose_text(others(subject, gender, tags, *PLACES))
+    if text in (subject, gender, tags):
+        raise InputError(
+            f"The column {text!r} cannot hold both the text and something else. Name another."
+        )
+    if not layout.subject and not tags:
+        subject = _choose_subject(others(text, gender))
+    if not layout.gender:
+        gender = _choose_gender(others(text, subject, tags).columns)
+
+    found = {"text": text, "subject": subject, "gender": gender}
+    notes = [
+        f"The {role} was taken from the column {column!r}; --{role} names another."
+        for role, column in found.items()
+        if column and not getattr(layout, role) and others(*PLACES).width > 1
+    ]
+    if text.isdecimal():
+        notes.append("The text's column has no name, so it goes by its number.")
+    if not (subject or tags) and "tags" in map(key, names):
+        notes.append(
+            "The column of tags was not used. If tags name people, give --tags, so that "
+            "documents about one person are not counted as independent."
+        )
+    return Columns(text, subject, gender, tags), notes
 
 
 def choose_text(sample: pl.DataFrame, way_out: str = "Name one with --text") -> str:
@@ -44,7 +94,7 @@ def choose_text(sample: pl.DataFrame, way_out: str = "Name one with --text") -> 
     raise InputError(f"It is not evident which column holds the text. {way_out}: {listed(found)}.")
 
 
-def choose_subject(sample: pl.DataFrame) -> str | None:
+def _choose_subject(sample: pl.DataFrame) -> str | None:
     """The column that is named for people. Of an id and a name for them, the id."""
     named = [
         name
@@ -65,12 +115,16 @@ def choose_subject(sample: pl.DataFrame) -> str | None:
     return found[0] if found else None
 
 
-def refuse_unnamed_subjects(metadata: pl.DataFrame) -> None:
+def refuse_unnamed_subjects(metadata: Iterable[pl.Series]) -> None:
     """Documents pass as independent only if no column might group them by person."""
     found = []
     for column in metadata:
         values, words = column.drop_nulls(), _words(column.name)
-        if words & _OTHER or not _FEWEST_SUBJECTS <= values.n_unique() <= 0.95 * len(values):
+        if (
+            words & _OTHER
+            or column.name == "file"
+            or not _FEWEST_SUBJECTS <= values.n_unique() <= 0.95 * len(values)
+        ):
             continue
         scale = values.n_unique() <= 11 and _mean(values.str.contains(r"^\d+$")) > 0.9
         measure = _mean(values.str.contains(r"^-?\d*[.,]\d+$|^\d+[-/.]\d+[-/.]\d+")) > 0.3
@@ -80,7 +134,7 @@ def refuse_unnamed_subjects(metadata: pl.DataFrame) -> None:
         raise _which_subject(found)
 
 
-def choose_gender(names: list[str]) -> str | None:
+def _choose_gender(names: list[str]) -> str | None:
     found = [name for name in names if key(name) in _GENDER]
     if len(found) > 1 or (found and f"{found[0]} (2)" in names):
         raise InputError(

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any
 
 import polars as pl
 
@@ -19,7 +19,7 @@ _CUES = 20_000
 
 
 class CorpusReader:
-    """Repeated lines stay, as they are part of how a language is used. Call `texts`, then `finish`."""
+    """Repeated lines stay, as part of how a language is used. Call `texts`, then `finish`."""
 
     def __init__(self, files: Files, language: str) -> None:
         self._sources = Sources(files)
@@ -43,21 +43,21 @@ class CorpusReader:
         notes = self._sources.notes() + tally.fault_notes("Broken rows", self._faults)
         return {"documents": self._tally.info(), "notes": notes}
 
-    def _lines(self, file: BinaryIO, name: str, path: str) -> Iterator[pl.DataFrame]:
-        if rows := tables.table_rows(file, name, columns.expected_names(Layout())):
+    def _lines(self, file: text.File, path: str) -> Iterator[pl.DataFrame]:
+        if rows := tables.table_rows(file, columns.expected_names(Layout())):
             column = None
-            for batch in tables.batches(rows, name):
+            for batch in tables.batches(rows, file.name):
                 if FAULT in batch.columns:
                     self._faults += batch.drop_in_place(FAULT).drop_nulls().to_list()
                 column = column or columns.choose_text(
-                    batch.head(_CUES), f"Keep only one in {name}"
+                    batch.head(_CUES), f"Keep only one in {file.name}"
                 )
                 yield batch.select(text=column if column in batch.columns else pl.lit(""))
-        elif cues := read_subtitles(file, name):
+        elif cues := read_subtitles(file):
             while some := list(itertools.islice(cues, _CUES)):
                 yield pl.DataFrame({"text": some})
         else:
-            for _, piece in text.pieces(file, name):
+            for _, piece in file.pieces():
                 yield pl.DataFrame({"text": [piece[:-1]]}).select(
                     pl.col("text").str.split("\n").explode()
                 )

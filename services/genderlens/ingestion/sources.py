@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import PurePosixPath
 from typing import BinaryIO, TypeVar
 
@@ -36,8 +37,8 @@ class Sources:
         self._pages: dict[str, list[str]] = {}
         self._columns: dict[frozenset[str], str] = {}  # each set of columns, and a file with it
 
-    def each(self, read: Callable[[BinaryIO, str, str], Iterator[T]]) -> Iterator[T]:
-        """`read(file, name, path in its archive)` for every file that can hold text."""
+    def each(self, read: Callable[[text.File, str], Iterator[T]]) -> Iterator[T]:
+        """`read(file, path in its archive)` for every file that can hold text."""
         for source, file in self._files:
             self.names.append(source)
             for name, content in members(file, source):
@@ -49,16 +50,16 @@ class Sources:
                     self._left_out.append(name)
                     continue
                 try:
-                    yield from read(content, name, path)
+                    yield from read(text.File(content, name), path)
                 except text.NotTextError:
                     if not packed:
                         raise
                     self._left_out.append(name)
 
     def rows(self, known: Known, *, split: bool) -> Rows:
-        def read(file: BinaryIO, name: str, path: str) -> Rows:
+        def read(file: text.File, path: str) -> Rows:
             columns: set[str] = set()
-            for part in table_rows(file, name, known) or self._text(file, name, path, split):
+            for part in table_rows(file, known) or self._text(file, path, split):
                 if isinstance(part, dict):
                     columns.update(part)
                     yield part | {FILE: path}
@@ -66,7 +67,7 @@ class Sources:
                     columns.update(part.columns)
                     yield part.with_columns(pl.lit(path).alias(FILE))
             if columns - {FAULT}:
-                self._columns.setdefault(frozenset(columns - {FAULT}), name)
+                self._columns.setdefault(frozenset(columns - {FAULT}), file.name)
 
         return self.each(read)
 
@@ -91,27 +92,36 @@ class Sources:
             )
         return notes
 
-    def _text(self, file: BinaryIO, name: str, path: str, split: bool) -> Iterator[Record]:
-        start = next(text.blocks(file, name), "")
+    def _text(self, file: text.File, path: str, split: bool) -> Iterator[Record]:
+        start = file.start
         place: Record = {"folder": path.rpartition("/")[0] or None}
         if released.reviews(start, {}):
             self._layouts["professor"] += 1
-            yield from released.reviews(text.whole(file, name), self._pages) or ()
+            yield from released.reviews(file.whole(), self._pages) or ()
         elif released.article(start):
             self._layouts["celebrity"] += 1
-            yield released.article(text.whole(file, name)) or {}
-        elif cues := read_subtitles(file, name):
+            yield released.article(file.whole()) or {}
+        elif cues := read_subtitles(file):
             yield {"text": "\n\n".join(cues)} | place
         elif split:
-            yield from ({"text": part} | place for part in _whole_paragraphs(file, name))
+            yield from ({"text": part} | place for part in _whole_paragraphs(file))
         else:
-            yield {"text": text.whole(file, name)} | place
+            yield {"text": file.whole()} | place
 
 
-def _whole_paragraphs(file: BinaryIO, name: str) -> Iterator[str]:
+def ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Reads the next batch on another core while the caller works on this one."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = reader.submit(next, batches, None)
+            yield batch
+
+
+def _whole_paragraphs(file: text.File) -> Iterator[str]:
     """A text of any length, cut between paragraphs."""
     rest = ""
-    for _, piece in text.pieces(file, name):
+    for _, piece in file.pieces():
         cut = rest.rfind("\n\n")
         if cut > 0 or len(rest) > 2 * text.BLOCK:
             yield rest[:cut]
