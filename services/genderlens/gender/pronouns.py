@@ -25,7 +25,7 @@ def count_in_texts(texts: pl.Series) -> NDArray[np.uint32]:
 def count_in_tokens(tokens: Tokens, documents: int) -> NDArray[np.uint32]:
     """The same for an annotated shard of a corpus of `documents`: shape (documents, 2)."""
     per_type = count_in_texts(tokens.types["form"])
-    hits = np.flatnonzero(per_type.any(axis=1)[tokens.ids])
+    hits = np.flatnonzero((per_type.sum(axis=1) > 0)[tokens.ids])
     sentences = np.searchsorted(tokens.lengths.cumsum(), hits, side="right")
     owners, weights = tokens.documents[sentences], per_type[tokens.ids[hits]]
     counts = [np.bincount(owners, column, minlength=documents) for column in weights.T]

@@ -20,6 +20,7 @@ class Labelled:
     subjects: pl.DataFrame  # SUBJECTS, in order of first appearance
     assignments: pl.DataFrame  # ASSIGNMENTS
     unit: Unit
+    people: pl.DataFrame | None  # PEOPLE, in a study of tags
 
     def summary(self) -> dict[str, Any]:
         sizes = self.subjects.group_by("gender").agg(pl.len(), pl.sum("documents")).sort("gender")
@@ -65,7 +66,7 @@ class Labelled:
                 for gender, most, total in largest.iter_rows()
                 if most > max(1, _DOMINANT * total)
             ]
-        return notes
+        return notes if self.people is None else notes + tags.doubts(self.people)
 
 
 def label_subjects(
@@ -99,7 +100,7 @@ def label_subjects(
 
     subjects = _decide(rows, by_pronouns=unit != "tags")
     assignments = rows.select(subject=pl.col("group").rank("dense") - 1).cast(ASSIGNMENTS)
-    return Labelled(subjects, assignments, unit)
+    return Labelled(subjects, assignments, unit, people)
 
 
 def _decide(rows: pl.DataFrame, *, by_pronouns: bool) -> pl.DataFrame:

@@ -75,3 +75,19 @@ def group_articles(tagged: pl.DataFrame, genders: pl.Series) -> pl.DataFrame:
         )
     )
     return links.select("row", "group").unique().join(names, on="group")
+
+
+def doubts(people: pl.DataFrame) -> list[str]:
+    """Notes on the tags that deserve a look."""
+    source = pl.col("source")
+    kinds = {
+        "matched to a person by Wikipedia's search, not by title": (source == "search")
+        & pl.col("person"),
+        "ambiguous on Wikipedia, and so not taken for a person": source == "ambiguous",
+    }
+    return [
+        f"Tags that are {kind}: {count:,}. Check them in tags.csv, correct it, and pass it back "
+        "with --tag-genders."
+        for kind, chosen in kinds.items()
+        if (count := people.filter(chosen).height)
+    ]
