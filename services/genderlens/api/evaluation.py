@@ -64,7 +64,7 @@ def score_sheets(
     filled = {}
     for path in _list_sheets([sheets] if isinstance(sheets, str | PathLike) else sheets):
         with path.open("rb") as file:
-            filled[str(path)] = files.read_table(file, path.name)
+            filled[str(path)] = files.read_table(file, path.name, ("item", "answer"))
     scores = score(questions, read_votes(questions, filled))
     if out is not None:
         Path(out).mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,7 @@ def look_up(job: Job) -> Info:
     table = None
     if spec.tag_genders:
         with job.open(spec.tag_genders.digest) as file:
-            table = files.read_table(file, spec.tag_genders.name)
+            table = files.read_table(file, spec.tag_genders.name, ("tag", "gender"))
     find = Wikipedia.from_environment().find if spec.wikipedia else None
     people = resolve(job.table("documents")["tags"].explode(), table, find)
     job.write("people", people)
