@@ -1,47 +1,30 @@
 """`crosslingual`."""
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 import polars as pl
 
+from genderlens.api.results import Results
 from genderlens.api.study import PathArg, Upload, run_study
 from genderlens.api.weat import Lists, own_tests
 from genderlens.errors import InputError
+from genderlens.files.alignments import select_aligned
 from genderlens.runtime.embedded import Watcher
 from genderlens.spec.base import Source, parse
 from genderlens.spec.crosslingual import Crosslingual
 from genderlens.spec.weat import Alternative, Deviation
-from genderlens.tables.csv import read_published
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """A finished cross-lingual study. docs/outputs.md describes the tables."""
+class Comparison(Results):
+    """The result of `crosslingual`. `Comparison(folder)` opens an earlier one."""
 
-    folder: Path
-    summary: dict[str, Any] = field(repr=False)
-    weat: pl.DataFrame = field(repr=False)  # means over the runs
-    runs: pl.DataFrame = field(repr=False)
-    words: pl.DataFrame = field(repr=False)
-    missing: pl.DataFrame = field(repr=False)
-    differences: pl.DataFrame = field(repr=False)  # raw minus lemmatized
-    shifts: pl.DataFrame = field(repr=False)
-
-    @classmethod
-    def load(cls, folder: PathArg) -> "Comparison":
-        path = Path(folder)
-        parts = ("runs", "words", "missing", "differences", "shifts")
-        return cls(
-            path,
-            json.loads((path / "summary.json").read_bytes()),
-            read_published(path, "weat.csv"),
-            **{part: read_published(path, f"weat_{part}.csv") for part in parts},
-        )
+    @property
+    def weat(self) -> pl.DataFrame:
+        """Means over the runs. `tables` has the rest, such as "weat_runs" and "weat_words"."""
+        return self.tables["weat"]
 
     def __str__(self) -> str:
         width = max(map(len, self.weat["test"]), default=0) + 2
@@ -54,18 +37,13 @@ class Comparison:
             "{p_value:8.4f}  {verdict}".format(width=width, **row)
             for row in self.weat.iter_rows(named=True)
         ]
-        if lost := self.missing.n_unique(["language", "word"]):
+        if lost := self.tables["weat_missing"].n_unique(["language", "word"]):
             lines.append(f"\nStimuli without a vector of their own: {lost}, in weat_missing.csv.")
         lines += [
             "Not run for {language}, {version}: {test}. {reason}".format(**test)
             for test in self.summary["not_run"]
         ]
         return "\n".join(lines)
-
-    def _repr_html_(self) -> str:
-        from genderlens.report.notebook import fragment
-
-        return fragment(self.folder)
 
 
 def crosslingual(
@@ -79,7 +57,7 @@ def crosslingual(
     alternative: Alternative = Crosslingual.alternative,
     deviation: Deviation = Crosslingual.deviation,
     draws: int = Crosslingual.draws,
-    min_share: float = Crosslingual.min_share,
+    min_words: int = Crosslingual.min_words,
     trainer: Literal["fast", "gensim"] = Crosslingual.trainer,
     skip_gram: bool = Crosslingual.skip_gram,
     hierarchical_softmax: bool = Crosslingual.hierarchical_softmax,
@@ -111,14 +89,12 @@ def crosslingual(
 
     # A mistyped option should not have to wait for gigabytes to be stored.
     describe({code: [Source(name=code, digest="0" * 64)] for code in paths})
-    inputs: Mapping[str, Sequence[Any]] = (
-        _aligned(paths, _paths(alignments)) if alignments else paths
-    )
+    inputs = _aligned(paths, _paths(alignments)) if alignments else paths
 
     def build(upload: Upload) -> Crosslingual:
         return describe({code: [upload(item) for item in items] for code, items in inputs.items()})
 
-    return Comparison.load(run_study(build, out, server=server, workers=workers, watch=watch))
+    return Comparison(run_study(build, out, server=server, workers=workers, watch=watch))
 
 
 def _paths(given: PathArg | Sequence[PathArg]) -> list[Path]:
@@ -126,11 +102,9 @@ def _paths(given: PathArg | Sequence[PathArg]) -> list[Path]:
     return [Path(item).expanduser() for item in items]
 
 
-def _aligned(paths: dict[str, list[Path]], alignments: list[Path]) -> dict[str, list[list[Path]]]:
-    from genderlens.files.alignments import select_aligned
-
+def _aligned(paths: dict[str, list[Path]], alignments: list[Path]) -> dict[str, list[Any]]:
     for language, given in paths.items():
-        if len(given) != 1 or not given[0].is_dir():
+        if len(given) != 1:
             raise InputError(f"With alignments, give one folder of documents for {language!r}.")
-    selected = select_aligned(alignments, {code: given[0] for code, given in paths.items()})
-    return {code: [selected[code]] for code in paths}
+    folders = {code: given[0] for code, given in paths.items()}
+    return {code: [(folders[code], s)] for code, s in select_aligned(alignments, folders).items()}

@@ -47,7 +47,7 @@ def run_weat(
     alternative: Alternative = Testing.alternative,
     deviation: Deviation = Testing.deviation,
     draws: int = Testing.draws,
-    min_share: float = Testing.min_share,
+    min_words: int = Testing.min_words,
     seed: int = Testing.seed,
 ) -> WeatResult:
     """Test whether the targets `x` are nearer to the attributes `a`, and `y` to `b`.
@@ -58,7 +58,7 @@ def run_weat(
     `degender` first removes the direction of grammatical gender in `language`.
     """
     options = {"alternative": alternative, "deviation": deviation, "draws": draws}
-    testing = parse(Testing, options | {"min_share": min_share, "seed": seed})
+    testing = parse(Testing, options | {"min_words": min_words, "seed": seed})
     language = language.lower()
     stimuli = _choose(test, dict(zip(SETS, (x, y, a, b), strict=True)), lists, language)
     words = words_of([stimuli])

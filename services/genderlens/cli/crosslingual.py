@@ -42,7 +42,7 @@ def crosslingual(
     alternative: weat.Alternative = Crosslingual.alternative,
     deviation: weat.Deviation = Crosslingual.deviation,
     draws: weat.Draws = Crosslingual.draws,
-    min_share: weat.MinShare = Crosslingual.min_share,
+    min_words: weat.MinWords = Crosslingual.min_words,
     trainer: common.Trainer = Crosslingual.trainer,
     skip_gram: common.SkipGram = Crosslingual.skip_gram,
     hierarchical_softmax: common.HierarchicalSoftmax = Crosslingual.hierarchical_softmax,

@@ -36,8 +36,8 @@ Deviation = Annotated[
 Draws = Annotated[
     int, typer.Option(help="Partitions to draw if p cannot be exact.", rich_help_panel=TESTING)
 ]
-MinShare = Annotated[
-    float, typer.Option(help="Share of each list that must have vectors.", rich_help_panel=TESTING)
+MinWords = Annotated[
+    int, typer.Option(help="A list must keep this many words, or half.", rich_help_panel=TESTING)
 ]
 
 
@@ -67,7 +67,7 @@ def weat(
     alternative: Alternative = Testing.alternative,
     deviation: Deviation = Testing.deviation,
     draws: Draws = Testing.draws,
-    min_share: MinShare = Testing.min_share,
+    min_words: MinWords = Testing.min_words,
     seed: common.Seed = Testing.seed,
     as_json: common.Json = False,
 ) -> None:

@@ -37,7 +37,8 @@ class Testing(Seeded):
     deviation: Deviation = "sample"  # Caliskan's; McCurdy and WEFE take the population's
     draws: Annotated[int, Interval(ge=99, le=1_000_000)] = 10_000  # where p cannot be exact
     random_sets: Annotated[int, Interval(ge=99, le=10_000)] = 999
-    min_share: Annotated[float, Interval(ge=0, le=1)] = 0.5  # of each list must have vectors
+    # A list must keep this many words, or half of them if that is fewer.
+    min_words: Annotated[int, Interval(ge=2, le=MAX_WORDS)] = 5
 
 
 @dataclass(frozen=True, kw_only=True)

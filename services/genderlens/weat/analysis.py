@@ -68,7 +68,7 @@ class Outcome(NamedTuple):
 
 def measure(lexicon: Lexicon, stimuli: Stimuli, testing: Testing) -> WeatResult:
     located = locate(lexicon, clean(stimuli))
-    located.require(testing.min_share)
+    located.require(testing.min_words)
     outcome = evaluate(lexicon, located, testing)
     low, high = interval(lexicon, located, testing)
     random = random_statistics(lexicon, located, testing.random_sets, testing.seed)

@@ -67,11 +67,11 @@ class Located:
     def of(self, *sets: str) -> list[int]:
         return [row for name in sets for row in self.rows[name].values()]
 
-    def require(self, share: float) -> None:
+    def require(self, words: int) -> None:
         """Refuse a test of which too little is left to be that test."""
         for name in SETS:
             given, found = len(getattr(self.test, name)), len(self.rows[name])
-            needed = max(math.ceil(share * given), min(given, 2))
+            needed = max(min(math.ceil(given / 2), words), min(given, 2))
             if found < needed:
                 lost = list(dict.fromkeys(entry.word for entry in self.missing))
                 more = f" and {len(lost) - 40} more" if len(lost) > 40 else ""
@@ -79,7 +79,7 @@ class Located:
                     f"Too few words are left for the test {self.test.name!r}: {found} of the "
                     f"{given} in {name.upper()} have a vector of their own, and it takes {needed}. "
                     f"Missing: {', '.join(lost[:40])}{more}. Are the lists in the language of the "
-                    "vectors? If so, choose commoner words or lower --min-share."
+                    "vectors? If so, choose commoner words or lower --min-words."
                 )
 
 

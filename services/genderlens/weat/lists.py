@@ -25,7 +25,7 @@ def read_lists(file: BinaryIO, name: str) -> dict[str, Any]:
         raise InputError(f"{name} is over {MAX_LIST_BYTES:,} bytes, too large for word lists.")
     suffixes = PurePath(name.lower()).suffixes
     if ".json" not in suffixes and ".toml" not in suffixes:
-        table = files.read_table(io.BytesIO(data), name)
+        table = files.read_table(io.BytesIO(data), name, SETS)
         return {column.name: column.drop_nulls().to_list() for column in table}
     text = files.decode(data, name)
     try:
@@ -39,7 +39,7 @@ def read_lists(file: BinaryIO, name: str) -> dict[str, Any]:
 
 def tests_in(content: Mapping[str, Any], name: str, languages: list[str]) -> list[Stimuli]:
     """The tests in a file: one, several by name, or either of those under a language's code."""
-    tests = []
+    tests: list[Stimuli] = []
     for key, part in content.items():
         if key.lower() in languages and isinstance(part, Mapping):
             tests += _tests(part, name, key.lower())

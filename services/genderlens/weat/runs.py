@@ -88,7 +88,7 @@ def run_tests(models: Iterable[Vectors], spec: Weat) -> tuple[dict[str, pl.DataF
         located = locate(lexicon, test, lemmas)
         rows["weat_missing"] += [cell | {"test": test.name} | m._asdict() for m in located.missing]
         try:
-            located.require(spec.min_share)
+            located.require(spec.min_words)
         except TooFewWordsError as error:
             reasons[test.name] = str(error)
         else:
