@@ -1,0 +1,185 @@
+"""A client of the coordinator, which is all that a whole study needs.
+
+The token comes from GENDERLENS_TOKEN. GENDERLENS_TLS=true turns on TLS with the public
+authorities, and GENDERLENS_TLS_CA with the authority in that file.
+"""
+
+import contextlib
+import os
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from typing import Any, BinaryIO, Self, TypeVar
+
+import grpc
+from grpc import StatusCode
+
+from genderlens.errors import CorruptArtifactError, GenderlensError, InputError, UnavailableError
+from genderlens.runtime.messages import to_message
+from genderlens.runtime.names import CHUNK_BYTES, PREFIX
+from genderlens.runtime.plan import Progress
+from genderlens.runtime.settings import ClientSettings, load
+from genderlens.spec.base import Params
+from genderlens.v1 import artifact_pb2, study_pb2
+from genderlens.v1.artifact_pb2_grpc import ArtifactServiceStub
+from genderlens.v1.study_pb2 import Study
+from genderlens.v1.study_pb2_grpc import StudyServiceStub
+
+T = TypeVar("T")
+Watcher = Callable[[list[Progress]], None]
+
+_CALL_SECONDS = 300
+_RETRY_SECONDS = 0.5
+_PASSING = (StatusCode.UNAVAILABLE, StatusCode.RESOURCE_EXHAUSTED)
+_ERRORS: dict[StatusCode, type[GenderlensError]] = {
+    StatusCode.INVALID_ARGUMENT: InputError,
+    StatusCode.NOT_FOUND: InputError,
+    StatusCode.ALREADY_EXISTS: InputError,
+    StatusCode.FAILED_PRECONDITION: InputError,
+    StatusCode.DATA_LOSS: CorruptArtifactError,
+}
+_OPTIONS = [
+    ("grpc.keepalive_time_ms", 30_000),  # notices a server that vanished during a watch
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.max_reconnect_backoff_ms", 2_000),
+]
+
+
+class Client:
+    """Once the server has answered, an outage of up to `patience` seconds is waited out."""
+
+    def __init__(self, address: str, *, patience: float = 300) -> None:
+        settings = load(ClientSettings)
+        if settings.tls or settings.tls_ca:
+            authority = settings.tls_ca.read_bytes() if settings.tls_ca else None
+            credentials = grpc.ssl_channel_credentials(authority)
+            self._channel = grpc.secure_channel(address, credentials, _OPTIONS)
+        else:
+            self._channel = grpc.insecure_channel(address, _OPTIONS)
+        token = settings.token and settings.token.get_secret_value()
+        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        self._studies = StudyServiceStub(self._channel)
+        self._artifacts = ArtifactServiceStub(self._channel)
+        self._address = address
+        self._patience = patience
+        self._answered = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._channel.close()
+
+    def upload(self, file: BinaryIO) -> str:
+        """Store a seekable file, and return its digest."""
+        size, reading = file.seek(0, os.SEEK_END), threading.Lock()
+
+        def chunks() -> Iterator[artifact_pb2.UploadRequest]:
+            yield artifact_pb2.UploadRequest(size=size)
+            for start in range(0, size, CHUNK_BYTES):
+                with reading:  # gRPC's thread of a failed try may still be here
+                    file.seek(start)
+                    chunk = file.read(CHUNK_BYTES)
+                yield artifact_pb2.UploadRequest(chunk=chunk)
+
+        return self._retry(lambda: self._artifacts.Upload(chunks(), metadata=self._metadata)).digest
+
+    def download(self, digest: str) -> bytes:
+        def read() -> bytes:
+            request = artifact_pb2.DownloadRequest(digest=digest)
+            parts = self._artifacts.Download(request, metadata=self._metadata)
+            return b"".join(part.chunk for part in parts)
+
+        return self._retry(read)
+
+    def run(self, spec: Params, watch: Watcher | None = None) -> dict[str, str]:
+        """Run a study to its end, and return its files, name to digest. Ctrl-C cancels it."""
+        study_id = self.create(spec).study_id
+        try:
+            return self.wait(study_id, watch)
+        except KeyboardInterrupt:
+            request = study_pb2.CancelStudyRequest(study_id=study_id)
+            with contextlib.suppress(grpc.RpcError):
+                self._studies.CancelStudy(request, metadata=self._metadata, timeout=2)
+            raise
+
+    def create(self, spec: Params, request_id: str | None = None) -> Study:
+        """Start a `Discover` or `Crosslingual` study, whose sources have been uploaded."""
+        values = {"request_id": request_id or str(uuid.uuid4())}
+        request = to_message(
+            study_pb2.CreateStudyRequest, values | {type(spec).__name__.lower(): spec.dump()}
+        )
+        return self._call(self._studies.CreateStudy, request).study
+
+    def wait(self, study_id: str, watch: Watcher | None = None) -> dict[str, str]:
+        """Follow a study to its end. Returns its files, or raises with the reason it has none."""
+        request = study_pb2.WatchStudyRequest(study_id=study_id)
+        study = Study()
+        while study.state in (Study.STATE_UNSPECIFIED, Study.STATE_RUNNING):
+            study = self.get(study_id)  # waits out an outage, and raises what will not pass
+            try:
+                for response in self._studies.WatchStudy(request, metadata=self._metadata):
+                    study = response.study
+                    if watch:
+                        watch([Progress(p.stage, p.done, p.total) for p in study.progress])
+            except grpc.RpcError:
+                time.sleep(_RETRY_SECONDS)
+        if study.state == Study.STATE_SUCCEEDED:
+            return dict(sorted(study.files.items()))
+        reason = study.reason or f"The study {study_id} was cancelled."
+        raise (InputError if study.bad_input else GenderlensError)(reason)
+
+    def get(self, study_id: str) -> Study:
+        request = study_pb2.GetStudyRequest(study_id=study_id)
+        return self._call(self._studies.GetStudy, request).study
+
+    def studies(self) -> Iterator[Study]:
+        """Every study, the newest first."""
+        request = study_pb2.ListStudiesRequest()
+        while True:
+            page = self._call(self._studies.ListStudies, request)
+            yield from page.studies
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def cancel(self, study_id: str) -> Study:
+        request = study_pb2.CancelStudyRequest(study_id=study_id)
+        return self._call(self._studies.CancelStudy, request).study
+
+    def delete(self, study_id: str) -> None:
+        """Remove the study, its inputs and every result that no other study uses."""
+        self._call(self._studies.DeleteStudy, study_pb2.DeleteStudyRequest(study_id=study_id))
+
+    def _call(self, method: Any, request: Any) -> Any:
+        return self._retry(lambda: method(request, metadata=self._metadata, timeout=_CALL_SECONDS))
+
+    def _retry(self, call: Callable[[], T]) -> T:
+        started = time.monotonic()
+        while True:
+            try:
+                result = call()
+            except grpc.RpcError as error:
+                code, details = error.code(), error.details() or ""
+                # A first call that reaches nobody is most likely a wrong address.
+                hopeful = self._answered or code != StatusCode.UNAVAILABLE
+                passing = code in _PASSING and "larger than max" not in details
+                if not (hopeful and passing and time.monotonic() - started < self._patience):
+                    raise self._explain(code, details) from None
+                time.sleep(_RETRY_SECONDS)
+            else:
+                self._answered = True
+                return result
+
+    def _explain(self, code: StatusCode, details: str) -> GenderlensError:
+        if code == StatusCode.UNAUTHENTICATED:
+            return InputError(f"{self._address} refused the token. Set {PREFIX}TOKEN to its own.")
+        if code == StatusCode.UNIMPLEMENTED:
+            return InputError(f"{self._address} is not a genderlens coordinator. Check the port.")
+        if code == StatusCode.UNAVAILABLE:
+            return UnavailableError(
+                f"The server at {self._address} is unavailable. Check that it runs, and set "
+                f"{PREFIX}TLS or {PREFIX}TLS_CA if it uses TLS. ({details})"
+            )
+        return _ERRORS.get(code, GenderlensError)(details or f"The call ended with {code.name}.")

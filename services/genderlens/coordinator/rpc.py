@@ -1,0 +1,26 @@
+"""The coordinator as a service."""
+
+import grpc
+
+from genderlens.coordinator.artifacts import Artifacts
+from genderlens.coordinator.driver import Driver
+from genderlens.coordinator.studies import Studies
+from genderlens.runtime.consumer import Consumer
+from genderlens.runtime.host import Host
+from genderlens.runtime.names import STUDIES_TOPIC
+from genderlens.v1.artifact_pb2_grpc import add_ArtifactServiceServicer_to_server
+from genderlens.v1.events_pb2 import StudyChanged
+from genderlens.v1.study_pb2_grpc import add_StudyServiceServicer_to_server
+
+_STUDIES_AT_ONCE = 4  # planning mostly waits for the store
+
+
+def register(server: grpc.Server, host: Host) -> list[str]:
+    driver = Driver(host.store, host.bus, host.settings.sweep_seconds)
+    host.consumers.append(
+        Consumer(host.bus, STUDIES_TOPIC, StudyChanged, driver.handle, _STUDIES_AT_ONCE)
+    )
+    host.sweeps.append(driver.sweep)
+    add_StudyServiceServicer_to_server(Studies(host, driver), server)
+    add_ArtifactServiceServicer_to_server(Artifacts(host), server)
+    return ["genderlens.v1.StudyService", "genderlens.v1.ArtifactService"]
