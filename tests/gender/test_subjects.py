@@ -31,7 +31,7 @@ def test_pronouns_on_surface_forms(text, counts):
 
 def test_spellings():
     spellings = {
-        "female": ["F", "f.", " Female ", "WOMAN", "w", "she/her", "Ms."],
+        "female": ["F", "f.", " Female ", "WOMAN", "Ｆ", "w", "she/her", "Ms."],
         "male": ["M", "male", "Man", "he / him"],
         None: [None, "", "?", "Unknown", "N/A", "#N/A", "n.a.", "-", "Prefer not to say"],
         "Non-binary": ["non-binary", "Non-binary", "Non-binary", "NONBINARY"],

@@ -93,11 +93,19 @@ def test_tags_that_differ_in_case_may_be_different_people():
     assert people["gender"].to_list() == ["male", "female", "unknown"]
 
 
+def test_tags_typed_otherwise_in_the_table():
+    labelled = label(
+        ["Conan O’Brien", "Zoe\u0308", "Nobody"], "tag,gender\nconan  o'brien,male\nZoë,female\n"
+    )
+    assert labelled.subjects["gender"].to_list() == ["male", "female", "unknown"]
+    assert "not found, and so not taken for a person: 1." in labelled.summary()["notes"][-1]
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [
         (None, "--tag-genders"),
-        ("name,sex,age\nAnn,F,3\n", "'tag' and 'gender'"),
+        ("Ann,F\nEd,M\n", "'tag' and 'gender'"),
         ("tag,gender\nAnn,F\nAnn,M\n", "'Ann' has different genders"),
         ("tag,gender\nAnn,1\n", "numbers"),
         ("tag,gender,person\nAnn,F,FALSE\n", "'person' is false"),

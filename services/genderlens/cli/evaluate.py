@@ -80,5 +80,5 @@ def score(
 
 def _cell(column: str, value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.2g}" if column.split("_")[0] == "p" else f"{value:.3f}"
+        return f"{value:.2g}" if column.split("_")[0] == "p" else f"{value:z.3f}"
     return "-" if value is None else str(value)

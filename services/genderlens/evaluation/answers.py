@@ -13,7 +13,7 @@ from genderlens.tables.csv import unprotect
 # One row per item and annotator. A choice is a word's place from 0, or 0 for no and 1 for yes.
 VOTES = pl.Schema({"item": pl.String(), "annotator": pl.String(), "choice": pl.Int64()})
 
-_SKIPPED = {"", "?", "-", "n/a", "na", "skip"}
+_SKIPPED = {"?", "-", "n/a", "na", "skip"}
 _NO_YES = dict.fromkeys(["n", "no", "0", "f", "false"], 0) | dict.fromkeys(
     ["y", "yes", "1", "t", "true"], 1
 )
@@ -60,7 +60,7 @@ def _options(question: dict[str, Any]) -> dict[str, int]:
 
 
 def _cells(name: str, sheet: pl.DataFrame) -> Iterator[tuple[str, str, str]]:
-    """Column, item and answer, in lower case, for the rows that have an item or an answer."""
+    """Column, item and answer, in lower case, for the rows that have an answer."""
     columns = {
         column.name.strip().lower(): unprotect(column.cast(pl.String).fill_null(""))
         .str.strip_chars()
@@ -75,5 +75,5 @@ def _cells(name: str, sheet: pl.DataFrame) -> Iterator[tuple[str, str, str]]:
         )
     for column in answers:
         for item, answer in zip(columns["item"], columns[column], strict=True):
-            if item or answer:
+            if answer:
                 yield column, item, answer

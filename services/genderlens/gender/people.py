@@ -90,8 +90,6 @@ def _from_table(wanted: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
 def _read_table(table: pl.DataFrame) -> pl.DataFrame:
     """The user's table, which may be an edited tags.csv, as tag, page, person, gender, source."""
     columns = {column.name.lower(): unprotect(column.cast(pl.String)) for column in table}
-    if list(columns) == ["1", "2"]:
-        columns = dict(zip(("tag", "gender"), columns.values(), strict=True))
     if not {"tag", "gender"} <= columns.keys():
         raise InputError(
             "The table of tag genders needs a header with the columns 'tag' and 'gender', but has "

@@ -9,7 +9,7 @@ from genderlens.tables.discovery import FEMALE, MALE
 
 def normalize(values: pl.Series) -> pl.Series:
     """Female, male, null for a placeholder, or any other value in its commonest spelling."""
-    typed = pl.col("value").str.strip_chars()
+    typed = pl.col("value").str.normalize("NFKC").str.strip_chars()
     spellings = (
         values.drop_nulls()
         .alias("value")

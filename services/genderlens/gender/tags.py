@@ -9,7 +9,8 @@ from genderlens.tables.discovery import UNKNOWN
 def fold(name: pl.Expr) -> pl.Expr:
     """The key under which differently typed tags or titles are the same."""
     return (
-        name.str.normalize("NFC")
+        name.str.normalize("NFKC")
+        .str.replace_all("’", "'")
         .str.replace_all(r"[\s_]+", " ")
         .str.strip_chars()
         .str.to_lowercase()
@@ -84,6 +85,7 @@ def doubts(people: pl.DataFrame) -> list[str]:
         "matched to a person by Wikipedia's search, not by title": (source == "search")
         & pl.col("person"),
         "ambiguous on Wikipedia, and so not taken for a person": source == "ambiguous",
+        "not found, and so not taken for a person": source == "none",
     }
     return [
         f"Tags that are {kind}: {count:,}. Check them in tags.csv, correct it, and pass it back "
