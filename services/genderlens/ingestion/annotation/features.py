@@ -25,7 +25,8 @@ Indices = NDArray[np.int32]
 def normalized(form: pl.Expr) -> pl.Expr:
     """The spelling under which a form is looked up."""
     return (
-        form.str.to_lowercase()
+        form.str.normalize("NFC")
+        .str.to_lowercase()
         .str.replace_all(r"^(?:``|''|\\*[\x22“”„«»])$", '"')
         .str.replace_all(APOSTROPHE, "'")
         .str.replace_all(r"\b\xad\b|(\p{L})\xad+", "$1")

@@ -1,4 +1,4 @@
-"""Lemmas: by table and suffix rule where there are tags, and by simplemma elsewhere."""
+"""Lemmas, and the removal of gender from them (McCurdy and Serbetçi's lemmatized corpora)."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,49 @@ import polars as pl
 from genderlens.ingestion.annotation import models
 from genderlens.ingestion.annotation.features import normalized
 from genderlens.languages import facts
+
+_LONGEST_WORD = 100  # characters; simplemma takes longer words apart in more than linear time
+
+
+def lemmatize(
+    types: pl.DataFrame, language: str, *, degender: bool, keep: Sequence[str]
+) -> pl.Series:
+    """The lower-case lemma of each `form` and `pos`.
+
+    The words in `keep` are their own lemmas, unless `degender` must merge them (see `merged`).
+    """
+    rules, kept = facts(language, "lemmas"), _spellings(keep)
+    word = pl.col("word")
+    words = types.with_columns(word=normalized(pl.col("form")))
+    if models.tagger(language):
+        table = models.lemma_table(language)
+        words = words.join(table, on=["word", "pos"], how="left", maintain_order="left")
+        lemma = pl.col("lemma").fill_null(by_suffix(language))
+    else:
+        lemma = pl.lit(_by_dictionary(types["form"], language))
+    lemma = _replaced(_by_word(rules.get("corrections", {})), lemma)
+    if "feminine" in rules:
+        feminine = word.str.extract(rules["feminine"])
+        stays = feminine.is_not_null() & (feminine.is_in(kept) | lemma.is_in(kept))
+        lemma = pl.when(stays).then(feminine).otherwise(lemma)
+    if degender and "agreement" in rules:
+        stems, endings = rules["agreement"]["stems"].split(), rules["agreement"]["endings"]
+        lemma = _replaced({s + e: s + endings[0] for s in stems for e in endings}, lemma)
+    lemma = pl.when(word.is_in(kept)).then(word).otherwise(lemma)
+    if degender:
+        lemma = _replaced(_by_word(rules["genderless"]), lemma)
+    return words.select(lemma.alias("lemma")).to_series()
+
+
+def merged(keep: Sequence[str], language: str) -> dict[str, str]:
+    """The pronouns and articles in `keep`, each with the lemma that removing gender gives it.
+
+    They cannot stay apart: a corpus in which "she" is not "he" has not lost its gender.
+    """
+    genderless = _by_word(facts(language, "lemmas")["genderless"])
+    return {
+        word: genderless[word] for word in _spellings(keep) if genderless.get(word, word) != word
+    }
 
 
 def by_suffix(language: str) -> pl.Expr:
@@ -19,26 +62,26 @@ def by_suffix(language: str) -> pl.Expr:
     return lemma
 
 
-def lemmatize(types: pl.DataFrame, language: str) -> pl.Series:
-    """The lower-case lemma of each `form` and `pos`."""
-    words = types.with_columns(word=normalized(pl.col("form")))
-    if models.tagger(language) is None:
-        import simplemma
-
-        lemmas = [simplemma.lemmatize(form, language) for form in types["form"]]
-        return pl.Series("lemma", lemmas, pl.String).str.to_lowercase()
-    table = models.lemma_table(language)
-    listed = words.join(table, on=["word", "pos"], how="left", maintain_order="left")
-    return listed.select(pl.col("lemma").fill_null(by_suffix(language))).to_series()
+def _by_dictionary(forms: pl.Series, language: str) -> pl.Series:
+    lemmatizer = models.lemmatizer(language)
+    lemmas = [
+        lemmatizer(form) if len(form) <= _LONGEST_WORD else form
+        for form in forms.str.normalize("NFC")
+    ]
+    # The dictionary marks the particles of Dutch verbs: op_merken.
+    joined = pl.Series(lemmas, dtype=pl.String).str.replace(r"(\p{L})_(\p{L})", "$1$2")
+    return pl.select(normalized(pl.lit(joined))).to_series()
 
 
-def degender(types: pl.DataFrame, language: str, keep: Sequence[str]) -> pl.Series:
-    merged = {
-        word: lemma
-        for lemma, words in facts(language, "lemmas")["genderless"].items()
-        for word in words.split()
-    }
-    word = pl.col("form").str.to_lowercase()
-    lemma = word.replace_strict(merged, default=pl.col("lemma"), return_dtype=pl.String)
-    kept = word.is_in([w.lower() for w in keep])
-    return types.select(lemma=pl.when(kept).then(word).otherwise(lemma)).to_series()
+def _spellings(words: Sequence[str]) -> list[str]:
+    return pl.select(normalized(pl.lit(pl.Series(words, dtype=pl.String)))).to_series().to_list()
+
+
+def _by_word(groups: dict[str, str]) -> dict[str, str]:
+    return {word: lemma for lemma, words in groups.items() for word in words.split()}
+
+
+def _replaced(lemmas: dict[str, str], others: pl.Expr) -> pl.Expr:
+    if not lemmas:
+        return others
+    return pl.col("word").replace_strict(lemmas, default=others, return_dtype=pl.String)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from genderlens.ingestion.annotation.tagger import Tagger
-from genderlens.languages import FOLDER
+from genderlens.languages import FOLDER, facts
 
 T = TypeVar("T")
 
@@ -29,10 +29,10 @@ def _once(load: Callable[[str], T]) -> Callable[[str], T]:
 
 @_once
 def tagger(language: str) -> Tagger | None:
-    """The language's tagger, if it has one."""
-    if not (path := FOLDER / language / TAGGER).exists():
+    """The language's tagger, if it has lemma rules that need tags."""
+    if "suffixes" not in facts(language, "lemmas"):
         return None
-    with np.load(path) as arrays:
+    with np.load(FOLDER / language / TAGGER) as arrays:
         return Tagger(
             pl.read_parquet((FOLDER / language / LEXICON).read_bytes()),
             pl.Enum(arrays["names"].tobytes().decode().split("\n")),
@@ -45,3 +45,13 @@ def tagger(language: str) -> Tagger | None:
 def lemma_table(language: str) -> pl.DataFrame:
     """Word, pos and lemma of a tagged language, wherever its suffix rules would go wrong."""
     return pl.read_parquet((FOLDER / language / LEMMAS).read_bytes())
+
+
+@_once
+def lemmatizer(language: str) -> Callable[[str], str]:
+    """simplemma for an untagged language, with its dictionary loaded."""
+    import simplemma
+
+    lemmatize = functools.partial(simplemma.Lemmatizer().lemmatize, lang=language)
+    lemmatize("a")
+    return lemmatize

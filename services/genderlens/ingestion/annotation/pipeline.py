@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from genderlens.ingestion.annotation import lemmas, models
+from genderlens.ingestion.annotation import lemmas, models, names
 from genderlens.ingestion.annotation.features import TAGS
 from genderlens.ingestion.annotation.sentences import Sentences, segment
-from genderlens.ingestion.annotation.tokenizer import split_at_spaces, tokenize
+from genderlens.ingestion.annotation.tokenizer import as_given, tokenize
 from genderlens.spec.annotation import Annotation
 from genderlens.tables.corpus import Tokens
 
@@ -27,14 +27,11 @@ def annotate_texts(
 ) -> Tokens:
     """Tokenize, tag and lemmatize `texts`, which become documents 0, 1, 2 and so on.
 
-    A `pretokenized` text is one sentence, with white space between its tokens.
+    A `pretokenized` text has one sentence a line, with spaces between its tokens.
     """
     texts = pl.Series(texts, dtype=pl.String)
-    if pretokenized:
-        stream = split_at_spaces(texts.str.replace_all(r"[\s\x1c-\x1f]+", " "))
-    else:
-        stream = tokenize(texts, language)
-    sentences = segment(stream, language, split=not pretokenized)
+    stream = as_given(texts) if pretokenized else tokenize(texts, language)
+    sentences = segment(stream, language, by_line=pretokenized)
 
     pairs = sentences.ids * np.uint32(len(_POS)) + _tag(sentences, language)
     seen = np.zeros(len(sentences.forms) * len(_POS), np.bool_)
@@ -43,9 +40,7 @@ def annotate_texts(
     ids = (np.cumsum(seen, dtype=np.uint32) - np.uint32(1)).take(pairs)
 
     types = pl.DataFrame([sentences.forms.gather(forms), _POS.gather(tags)])
-    types = types.with_columns(lemmas.lemmatize(types, language))
-    if degender or keep:
-        types = types.with_columns(lemmas.degender(types, language, keep))
+    types = types.with_columns(lemmas.lemmatize(types, language, degender=degender, keep=keep))
     word = pl.col("form").str.contains(r"[\p{L}\p{N}]")
     if models.tagger(language):
         word &= pl.col("pos") != "X"
@@ -85,4 +80,5 @@ def _tag(sentences: Sentences, language: str) -> NDArray[np.uint8]:
     lengths = sentences.lengths - np.bincount(owners, minlength=len(sentences.lengths))
     text = ~sentences.marks
     tags[text] = tagger.tag(sentences.forms, sentences.ids[text], lengths.astype(np.uint32))
+    names.spread(sentences, tags)
     return tags

@@ -24,23 +24,25 @@ class Sentences:
     texts: NDArray[np.int64]  # per sentence: the place of its text
 
 
-def segment(stream: Stream, language: str, *, split: bool = True) -> Sentences:
-    """Drop the line breaks, and cut each text into sentences or, without `split`, leave it one."""
-    kept = ~stream.forms.is_in([LINE_BREAK, ""]).to_numpy().take(stream.ids)
+def segment(stream: Stream, language: str, *, by_line: bool = False) -> Sentences:
+    """Cut each text into sentences, or only `by_line`, and drop the line breaks."""
+    kept = (stream.forms != LINE_BREAK).to_numpy().take(stream.ids)
     gaps = np.flatnonzero(~kept)
-    breaks = gaps - np.arange(len(gaps))  # the tokens that follow a line break
     ids, spaced = stream.ids[kept], stream.spaced[kept]
-    spaced[breaks[breaks < len(ids)]] = True
+    breaks = gaps - np.arange(len(gaps))  # the tokens that follow a line break
+    breaks = breaks[breaks < len(ids)]
+    spaced[breaks] = True
     ends = stream.ends - np.searchsorted(gaps, stream.ends)
 
     opens = np.zeros(len(ids) + 1, np.bool_)  # per token: whether it opens a sentence
     opens[0] = opens[ends] = True
     kinds = _kinds(stream.forms, language)
+    if by_line:
+        opens[breaks] = True
     marks = _marks(kinds, ids, opens)
-    if split:
+    if not by_line:
         opens[_after_stops(kinds, ids, spaced, marks, opens)] = True
         # A line that goes on in lower case was only wrapped, unless a blank line precedes it.
-        breaks = breaks[breaks < len(ids)]
         blank = np.diff(breaks, prepend=-1) == 0
         opens[breaks[blank | ~kinds["lower"][ids[breaks]]]] = True
     bounds = np.flatnonzero(opens)

@@ -4,6 +4,7 @@ import dataclasses
 
 import numpy as np
 
+from genderlens.ingestion.annotation import lemmas
 from genderlens.ingestion.annotation.pipeline import annotate_texts
 from genderlens.runtime.job import Info, Job
 from genderlens.spec.annotation import Annotation
@@ -20,4 +21,5 @@ def annotate(job: Job) -> Info:
         "tokens": len(tokens.ids),
         "words": int(np.count_nonzero(tokens.types["word"].to_numpy().take(tokens.ids))),
         "sentences": len(tokens.lengths),
+        "merged": lemmas.merged(params.keep, params.language) if params.degender else {},
     }

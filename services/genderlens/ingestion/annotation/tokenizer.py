@@ -38,7 +38,7 @@ class Stream:
 def tokenize(texts: pl.Series, language: str) -> Stream:
     """Tokens hold all that is not white space, verbatim. A line break is a token too."""
     pattern, contractions = _patterns(language)
-    chunks = split_at_spaces(texts)
+    chunks = _chunks(texts)
     pieces = _expand(chunks, chunks.forms.str.extract_all(pattern))
     if not contractions:
         return pieces
@@ -50,7 +50,13 @@ def tokenize(texts: pl.Series, language: str) -> Stream:
     return _expand(pieces, cut.clone().scatter(some, contracted).str.split(" "))
 
 
-def split_at_spaces(texts: pl.Series) -> Stream:
+def as_given(texts: pl.Series) -> Stream:
+    """The tokens of texts that already have spaces between them."""
+    chunks = _chunks(texts)
+    return _expand(chunks, chunks.forms.str.extract_all(rf"{LINE_BREAK}|[^\t\r{LINE_BREAK}]+"))
+
+
+def _chunks(texts: pl.Series) -> Stream:
     """What stands between single spaces, be it nothing."""
     chunks = texts.fill_null("").str.split(" ")
     forms, ids = _encode(chunks)
