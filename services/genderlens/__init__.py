@@ -10,6 +10,7 @@ from genderlens.errors import GenderlensError, InputError
 
 if TYPE_CHECKING:
     from genderlens.api.annotation import annotate as annotate
+    from genderlens.api.crosslingual import Comparison as Comparison
     from genderlens.api.crosslingual import crosslingual as crosslingual
     from genderlens.api.discovery import Discovery as Discovery
     from genderlens.api.discovery import demo as demo
@@ -17,11 +18,13 @@ if TYPE_CHECKING:
     from genderlens.api.evaluation import make_sheets as make_sheets
     from genderlens.api.evaluation import score_sheets as score_sheets
     from genderlens.api.labeling import label as label
+    from genderlens.api.weat import degender as degender
     from genderlens.api.weat import run_weat as run_weat
     from genderlens.client import Client as Client
 
 _HOMES = {
     "annotate": "api.annotation",
+    "Comparison": "api.crosslingual",
     "crosslingual": "api.crosslingual",
     "Discovery": "api.discovery",
     "demo": "api.discovery",
@@ -29,6 +32,7 @@ _HOMES = {
     "make_sheets": "api.evaluation",
     "score_sheets": "api.evaluation",
     "label": "api.labeling",
+    "degender": "api.weat",
     "run_weat": "api.weat",
     "Client": "client",
 }

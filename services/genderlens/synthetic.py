@@ -84,7 +84,7 @@ def corpus(*, subjects: int = 200, reviews: int = 15, seed: int = 0) -> pl.DataF
             lifted += [SEASONAL] * ((gender, season) == ("female", "summer"))
             themes = [*PLANTED["female"], *PLANTED["male"], *REGIONAL.values(), SEASONAL]
             themes += lifted * (_LIFT - 1) + [*NEUTRAL] * _LIFT
-            chosen = rng.choices(themes, k=rng.randint(3, 9)) + [DECOY] * 4 * (number == 0)
+            chosen = rng.choices(themes, k=rng.randint(3, 9)) + [DECOY] * 12 * (number == 0)
             review = " ".join(_sentence(theme, gender, rng) for theme in chosen)
             rows.append((f"synthetic-{number + 1:03}", region, season, review))
     return pl.DataFrame(rows, ["guide", "region", "season", "review"], orient="row")

@@ -33,8 +33,8 @@ def analyse(
     params: Association,
 ) -> Associations:
     """Test every term. Of `subjects` only `gender` is read, and of `documents` the metadata."""
-    control = levels(documents, params.control, ranges=10) if params.control else None
-    by = levels(documents, params.by, ranges=4) if params.by else None
+    control = levels(documents, params.control, "--control", ranges=10) if params.control else None
+    by = levels(documents, params.by, "--by", ranges=4) if params.by else None
     owners = assignments["subject"].to_numpy()
     terms, counts = count_terms(shards, len(owners))
 

@@ -60,6 +60,7 @@ def count_terms(shards: Iterable[Tokens], documents: int) -> tuple[pl.DataFrame,
         ]
         rows, columns = shard.token_documents().astype(np.int32), term[shard.ids]
         sizes += np.bincount(rows[shard.types["word"].to_numpy()[shard.ids]], minlength=documents)
+        columns[shard.name_parts()] = -1
         kept = columns >= 0
         cells = np.ones(kept.sum(), np.int32), (rows[kept], columns[kept])
         parts.append(sparse.csr_array(cells, shape=(documents, len(numbers))).tocoo())

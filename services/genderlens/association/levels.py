@@ -7,12 +7,16 @@ import polars as pl
 
 from genderlens.association.counts import Indices
 from genderlens.errors import InputError
+from genderlens.files.header import find_column, listed
 from genderlens.tables.corpus import METADATA
 
 MOST_WHOLE_NUMBERS = 60  # up to here they may be years or codes, so each is a level
 MOST_MEASUREMENTS = 12
 MISSING = "(missing)"
-_DATE = r"^\d{4}[-/.]\d\d?\b|^\d\d?[-/.]\d\d?[-/.]\d{4}\b|^[\w ,.]*\b[A-Za-z]{3,9}\.? (\d\d?\w{0,2}, )?\d{4}$"
+_DATE = (
+    r"(?i)^\d{4}[-/]\d\d?\b|^\d\d?[-/.]\d\d?[-/.]\d{4}\b"
+    r"|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? (\d\d?\w{0,2},? )?\d{4}\b"
+)
 
 
 @dataclass(frozen=True)
@@ -23,14 +27,14 @@ class Levels:
     note: str | None = None
 
 
-def levels(documents: pl.DataFrame, column: str, *, ranges: int) -> Levels:
+def levels(documents: pl.DataFrame, column: str, option: str, *, ranges: int) -> Levels:
     """Many dates become years, and many numbers become `ranges` ranges of about equal size."""
     known = [name.removeprefix(METADATA) for name in documents.columns if name.startswith(METADATA)]
-    found = [name for name in known if name.casefold() == column.strip().casefold()]
-    if not found:
-        choices = f"Choose from: {', '.join(known):.500}." if known else "It has only text."
-        raise InputError(f"The corpus has no column {column!r} beside its text. {choices}")
-    column, note = found[0], None
+    if not known:
+        raise InputError(f"{option} needs a column, and the corpus has only text.")
+    if column.strip().isdecimal() and column.strip() not in known:
+        raise InputError(f"Give {option} a column's name, not its number: one of {listed(known)}.")
+    column, note = find_column(known, column, option), None
     values = documents[METADATA + column].str.strip_chars().replace("", None)
 
     given = values.drop_nulls().unique()

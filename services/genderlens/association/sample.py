@@ -78,6 +78,7 @@ def choose_groups(
             raise InputError(
                 f"{cause} {name}: a comparison needs at least {FEWEST_SUBJECTS} of each gender, "
                 f"and the corpus has {found:.300}. Add documents about more people, check "
-                "--subject and --gender, or name other groups with --compare."
+                "--subject and --gender, cut long texts with --split paragraph, or name other "
+                "groups with --compare."
             )
     return (first, second), *members

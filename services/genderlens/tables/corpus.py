@@ -43,6 +43,22 @@ class Tokens:
     def token_documents(self) -> NDArray[np.uint32]:
         return np.repeat(self.documents, self.lengths)
 
+    def name_parts(self) -> NDArray[np.int64]:
+        """Where words stand inside names, like both of "Best Actress". They are not terms.
+
+        Such a word has a capital, is not first in its sentence, and has a neighbour of which the
+        same holds. A sentence In Which Every Content Word Has A Capital tells us nothing.
+        """
+        form, content = self.types["form"], self.types["pos"].is_in(["NOUN", "VERB", "ADJ"])
+        starts = np.cumsum(self.lengths, dtype=np.int64) - self.lengths
+        capital = form.str.contains(r"^\p{Lu}\p{Ll}").to_numpy()[self.ids]
+        capital[starts] = False
+        pairs = np.flatnonzero(capital[:-1] & capital[1:])
+        plain = (content & form.str.contains(r"^\p{Ll}")).to_numpy()[self.ids]
+        telling = np.logical_or.reduceat(plain, starts)
+        pairs = pairs[telling[np.searchsorted(starts, pairs, side="right") - 1]]
+        return np.union1d(pairs, pairs + 1)
+
     def to_table(self) -> pl.DataFrame:
         """One row of lists, so that a shard is one Parquet file."""
         arrays = [pl.Series(name, getattr(self, name)) for name in _ARRAYS]
