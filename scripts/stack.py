@@ -25,7 +25,7 @@ from genderlens.runtime.names import METRICS_PORTS, PORTS, PREFIX, SERVICES
 from scripts import tools
 
 HOST = "127.0.0.1"
-SERVE = (sys.executable, "-c", "from genderlens.cli import main; main()", "serve")
+SERVE = (sys.executable, "-m", "genderlens", "serve")
 _USUAL_PORTS = {"kafka": 9092, "kafka controller": 9093, "minio": 9000}
 _USUAL_PORTS |= PORTS | {f"{service} metrics": port for service, port in METRICS_PORTS.items()}
 

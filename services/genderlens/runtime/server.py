@@ -33,7 +33,7 @@ class Server:
         self, services: Mapping[str, Register], host: Host, prepare_store: Callable[[], None] | None
     ) -> None:
         settings = host.settings
-        self._host = host
+        self.host = host
         self._prepare_store = prepare_store
         self._up: dict[str, bool] = {}  # by dependency
         self._serving: dict[str, bool] = {}  # by the name of a health check
@@ -64,22 +64,22 @@ class Server:
         self._listen(next(iter(services)))
 
     def __enter__(self) -> "Server":
-        for consumer in self._host.consumers:
+        for consumer in self.host.consumers:
             consumer.start()
         self._set_health()
         self._grpc.start()
         self._repeat(self._set_health, 0.2)
         self._repeat(lambda: self._probe("store", self._ask_store), _PROBE_SECONDS)
         self._repeat(lambda: self._probe("bus", self._ask_bus), _PROBE_SECONDS)
-        for sweep in self._host.sweeps:
-            self._repeat(sweep, self._host.settings.sweep_seconds)
+        for sweep in self.host.sweeps:
+            self._repeat(sweep, self.host.settings.sweep_seconds)
         log.info("listening", extra={"port": self.port, "metrics_port": self.metrics_port})
         return self
 
     def __exit__(self, *_: object) -> None:
         log.info("stopping")
-        consumers, seconds = self._host.consumers, self._host.settings.shutdown_seconds
-        self._host.stopping.set()
+        consumers, seconds = self.host.consumers, self.host.settings.shutdown_seconds
+        self.host.stopping.set()
         self._health.enter_graceful_shutdown()
         stopped = self._grpc.stop(seconds)
         with ThreadPoolExecutor(len(consumers)) as pool:
@@ -93,7 +93,7 @@ class Server:
         log.info("stopped")
 
     def _listen(self, service: str) -> None:
-        settings = self._host.settings
+        settings = self.host.settings
         port = names.PORTS[service] if settings.port is None else settings.port
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         try:
@@ -114,9 +114,9 @@ class Server:
         self.metrics_port = self._metrics.server_port
 
     def _set_health(self) -> None:
-        alive = all(consumer.alive() for consumer in self._host.consumers)
+        alive = all(consumer.alive() for consumer in self.host.consumers)
         reachable = self._up.get("store") and self._up.get("bus")
-        ready = alive and reachable and self._host.slots.ready()
+        ready = alive and reachable and self.host.slots.ready()
         status = health_pb2.HealthCheckResponse
         for name in (names.LIVENESS, "", *self._names):
             good = alive if name == names.LIVENESS else bool(ready)
@@ -128,11 +128,11 @@ class Server:
         if self._prepare_store:  # only once: a bucket that vanishes later is an outage
             self._prepare_store()
             self._prepare_store = None
-        self._host.store.backend.exists("health")
+        self.host.store.backend.exists("health")
 
     def _ask_bus(self) -> None:
-        for consumer in self._host.consumers:
-            metrics.LAG.labels(consumer.topic).set(self._host.bus.lag(consumer.topic))
+        for consumer in self.host.consumers:
+            metrics.LAG.labels(consumer.topic).set(self.host.bus.lag(consumer.topic))
 
     def _probe(self, dependency: str, ask: Callable[[], None]) -> None:
         was, up = self._up.get(dependency), False
@@ -150,14 +150,14 @@ class Server:
 
     def _repeat(self, action: Callable[[], None], seconds: float) -> None:
         def loop() -> None:
-            while not self._host.stopping.is_set():
+            while not self.host.stopping.is_set():
                 try:
                     action()
                 except OutageError:
                     pass  # the probes log it
                 except Exception:
                     log.exception("a periodic job failed")
-                self._host.stopping.wait(seconds)
+                self.host.stopping.wait(seconds)
 
         threading.Thread(target=loop, daemon=True).start()
 

@@ -312,7 +312,6 @@ class CrosslingualSpec(_message.Message):
     EPOCHS_FIELD_NUMBER: _builtins.int
     SHARD_CHARACTERS_FIELD_NUMBER: _builtins.int
     CORPORA_FIELD_NUMBER: _builtins.int
-    ALIGNMENTS_FIELD_NUMBER: _builtins.int
     RUNS_FIELD_NUMBER: _builtins.int
     TESTS_FIELD_NUMBER: _builtins.int
     STIMULI_FIELD_NUMBER: _builtins.int
@@ -320,7 +319,7 @@ class CrosslingualSpec(_message.Message):
     DEVIATION_FIELD_NUMBER: _builtins.int
     DRAWS_FIELD_NUMBER: _builtins.int
     RANDOM_SETS_FIELD_NUMBER: _builtins.int
-    MIN_SHARE_FIELD_NUMBER: _builtins.int
+    MIN_WORDS_FIELD_NUMBER: _builtins.int
     seed: _builtins.int
     """The seed of everything random."""
     trainer: _common_pb2.Trainer.ValueType
@@ -353,15 +352,11 @@ class CrosslingualSpec(_message.Message):
     """Random partitions behind a p-value that cannot be exact."""
     random_sets: _builtins.int
     """Random word lists that each result is compared with."""
-    min_share: _builtins.float
-    """The share of each list that must have vectors."""
+    min_words: _builtins.int
+    """The fewest words of each list that must have vectors."""
     @_builtins.property
     def corpora(self) -> _containers.RepeatedCompositeFieldContainer[Global___LanguageCorpus]:
         """One corpus per language."""
-
-    @_builtins.property
-    def alignments(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Source]:
-        """cesAlign files. With them, only documents that exist in every language are read."""
 
     @_builtins.property
     def tests(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -386,7 +381,6 @@ class CrosslingualSpec(_message.Message):
         epochs: _builtins.int | None = ...,
         shard_characters: _builtins.int | None = ...,
         corpora: _abc.Iterable[Global___LanguageCorpus] | None = ...,
-        alignments: _abc.Iterable[_common_pb2.Source] | None = ...,
         runs: _builtins.int | None = ...,
         tests: _abc.Iterable[_builtins.str] | None = ...,
         stimuli: _abc.Iterable[_common_pb2.Stimuli] | None = ...,
@@ -394,11 +388,11 @@ class CrosslingualSpec(_message.Message):
         deviation: _common_pb2.Deviation.ValueType = ...,
         draws: _builtins.int | None = ...,
         random_sets: _builtins.int | None = ...,
-        min_share: _builtins.float | None = ...,
+        min_words: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_dimensions", b"_dimensions", "_draws", b"_draws", "_epochs", b"_epochs", "_hierarchical_softmax", b"_hierarchical_softmax", "_min_count", b"_min_count", "_min_share", b"_min_share", "_negatives", b"_negatives", "_random_sets", b"_random_sets", "_runs", b"_runs", "_seed", b"_seed", "_shard_characters", b"_shard_characters", "_skip_gram", b"_skip_gram", "_subsample", b"_subsample", "_window", b"_window", "dimensions", b"dimensions", "draws", b"draws", "epochs", b"epochs", "hierarchical_softmax", b"hierarchical_softmax", "min_count", b"min_count", "min_share", b"min_share", "negatives", b"negatives", "random_sets", b"random_sets", "runs", b"runs", "seed", b"seed", "shard_characters", b"shard_characters", "skip_gram", b"skip_gram", "subsample", b"subsample", "window", b"window"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_dimensions", b"_dimensions", "_draws", b"_draws", "_epochs", b"_epochs", "_hierarchical_softmax", b"_hierarchical_softmax", "_min_count", b"_min_count", "_min_words", b"_min_words", "_negatives", b"_negatives", "_random_sets", b"_random_sets", "_runs", b"_runs", "_seed", b"_seed", "_shard_characters", b"_shard_characters", "_skip_gram", b"_skip_gram", "_subsample", b"_subsample", "_window", b"_window", "dimensions", b"dimensions", "draws", b"draws", "epochs", b"epochs", "hierarchical_softmax", b"hierarchical_softmax", "min_count", b"min_count", "min_words", b"min_words", "negatives", b"negatives", "random_sets", b"random_sets", "runs", b"runs", "seed", b"seed", "shard_characters", b"shard_characters", "skip_gram", b"skip_gram", "subsample", b"subsample", "window", b"window"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_dimensions", b"_dimensions", "_draws", b"_draws", "_epochs", b"_epochs", "_hierarchical_softmax", b"_hierarchical_softmax", "_min_count", b"_min_count", "_min_share", b"_min_share", "_negatives", b"_negatives", "_random_sets", b"_random_sets", "_runs", b"_runs", "_seed", b"_seed", "_shard_characters", b"_shard_characters", "_skip_gram", b"_skip_gram", "_subsample", b"_subsample", "_window", b"_window", "alignments", b"alignments", "alternative", b"alternative", "corpora", b"corpora", "deviation", b"deviation", "dimensions", b"dimensions", "draws", b"draws", "epochs", b"epochs", "hierarchical_softmax", b"hierarchical_softmax", "min_count", b"min_count", "min_share", b"min_share", "negatives", b"negatives", "random_sets", b"random_sets", "runs", b"runs", "seed", b"seed", "shard_characters", b"shard_characters", "skip_gram", b"skip_gram", "stimuli", b"stimuli", "subsample", b"subsample", "tests", b"tests", "trainer", b"trainer", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_dimensions", b"_dimensions", "_draws", b"_draws", "_epochs", b"_epochs", "_hierarchical_softmax", b"_hierarchical_softmax", "_min_count", b"_min_count", "_min_words", b"_min_words", "_negatives", b"_negatives", "_random_sets", b"_random_sets", "_runs", b"_runs", "_seed", b"_seed", "_shard_characters", b"_shard_characters", "_skip_gram", b"_skip_gram", "_subsample", b"_subsample", "_window", b"_window", "alternative", b"alternative", "corpora", b"corpora", "deviation", b"deviation", "dimensions", b"dimensions", "draws", b"draws", "epochs", b"epochs", "hierarchical_softmax", b"hierarchical_softmax", "min_count", b"min_count", "min_words", b"min_words", "negatives", b"negatives", "random_sets", b"random_sets", "runs", b"runs", "seed", b"seed", "shard_characters", b"shard_characters", "skip_gram", b"skip_gram", "stimuli", b"stimuli", "subsample", b"subsample", "tests", b"tests", "trainer", b"trainer", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__dimensions: _TypeAlias = _typing.Literal["dimensions"]  # noqa: Y015
     _WhichOneofArgType__dimensions: _TypeAlias = _typing.Literal["_dimensions", b"_dimensions"]  # noqa: Y015
@@ -410,8 +404,8 @@ class CrosslingualSpec(_message.Message):
     _WhichOneofArgType__hierarchical_softmax: _TypeAlias = _typing.Literal["_hierarchical_softmax", b"_hierarchical_softmax"]  # noqa: Y015
     _WhichOneofReturnType__min_count: _TypeAlias = _typing.Literal["min_count"]  # noqa: Y015
     _WhichOneofArgType__min_count: _TypeAlias = _typing.Literal["_min_count", b"_min_count"]  # noqa: Y015
-    _WhichOneofReturnType__min_share: _TypeAlias = _typing.Literal["min_share"]  # noqa: Y015
-    _WhichOneofArgType__min_share: _TypeAlias = _typing.Literal["_min_share", b"_min_share"]  # noqa: Y015
+    _WhichOneofReturnType__min_words: _TypeAlias = _typing.Literal["min_words"]  # noqa: Y015
+    _WhichOneofArgType__min_words: _TypeAlias = _typing.Literal["_min_words", b"_min_words"]  # noqa: Y015
     _WhichOneofReturnType__negatives: _TypeAlias = _typing.Literal["negatives"]  # noqa: Y015
     _WhichOneofArgType__negatives: _TypeAlias = _typing.Literal["_negatives", b"_negatives"]  # noqa: Y015
     _WhichOneofReturnType__random_sets: _TypeAlias = _typing.Literal["random_sets"]  # noqa: Y015
@@ -439,7 +433,7 @@ class CrosslingualSpec(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_count) -> _WhichOneofReturnType__min_count | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_share) -> _WhichOneofReturnType__min_share | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_words) -> _WhichOneofReturnType__min_words | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__negatives) -> _WhichOneofReturnType__negatives | None: ...
     @_typing.overload

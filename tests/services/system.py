@@ -1,0 +1,112 @@
+"""A running system as the tests see it, and the small studies that they run on it."""
+
+import functools
+import io
+import tempfile
+import urllib.request
+from dataclasses import dataclass
+from pathlib import Path
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from genderlens import synthetic
+from genderlens.api.study import Embedded
+from genderlens.client import Client
+from genderlens.runtime.bus import Bus
+from genderlens.runtime.ledger import Ledger
+from genderlens.runtime.settings import Settings
+from genderlens.runtime.store import Store
+from genderlens.spec.base import Source, parse
+from genderlens.spec.crosslingual import Crosslingual
+from genderlens.spec.discover import Discover
+from scripts.stack import Stack
+from tests.services.faults import Faults, until
+
+TOKEN = "a-token-for-the-tests"
+AUTHORIZED = [("authorization", f"Bearer {TOKEN}")]
+QUICK = {"dimensions": 16, "epochs": 2, "shard_characters": 30_000}
+
+
+@functools.cache
+def reviews():
+    return synthetic.corpus(subjects=40, reviews=12)
+
+
+def discovery(runner, **changes):
+    digest = runner.upload(io.BytesIO(reviews().write_csv().encode()))
+    columns = {"text": "review", "subject": "guide", "placebos": 2, "restarts": 3}
+    sources = [Source(name="guides.csv", digest=digest)]
+    return parse(Discover, QUICK | columns | {"sources": sources} | changes)
+
+
+def crosslingual(runner):
+    digest = runner.upload(io.BytesIO("\n".join(reviews()["review"]).encode()))
+    themes = [theme.words.split() for pair in synthetic.PLANTED.values() for theme in pair]
+    corpus = {"language": "en", "sources": [Source(name="guides.txt", digest=digest)]}
+    test = dict(zip("xyab", themes, strict=True)) | {"name": "planted", "kind": "topical"}
+    values = {"corpora": [corpus], "stimuli": [test], "runs": 2, "alternative": "two-sided"}
+    return parse(Crosslingual, QUICK | values | {"min_count": 1, "draws": 99, "random_sets": 99})
+
+
+def tables(runner, files):
+    found = {
+        name: runner.download(files[name]) for name in files if name.endswith((".csv", ".bin"))
+    }
+    assert "weat.csv" in found
+    return found
+
+
+@functools.cache
+def embedded(study=discovery, **changes):
+    """The tables that every way of running this study must give."""
+    with tempfile.TemporaryDirectory() as out:
+        runner = Embedded(Path(out), None)
+        return tables(runner, runner.run(study(runner, **changes), None))
+
+
+def settings_of(stack):
+    names = {name.removeprefix("GENDERLENS_").lower(): v for name, v in stack.settings.items()}
+    return Settings(**{name: v for name, v in names.items() if name in Settings.model_fields})
+
+
+@dataclass
+class System:
+    ports: object  # a function from a name, such as "weat" or "weat metrics", to its port
+    store: Store
+    bus: Bus
+    faults: Faults
+    stack: Stack | None = None
+    client: Client | None = None
+
+    def address(self, name="coordinator"):
+        return f"127.0.0.1:{self.ports(name)}"
+
+    def start(self, **changes):
+        return self.client.create(discovery(self.client, **changes)).study_id
+
+    def assert_identical(self, study, **changes):
+        assert tables(self.client, self.client.wait(study)) == embedded(**changes)
+
+    def metric(self, service, name, **labels):
+        with urllib.request.urlopen(f"http://{self.address(f'{service} metrics')}") as page:
+            families = text_string_to_metric_families(page.read().decode())
+        samples = (sample for family in families for sample in family.samples)
+        wanted = (s for s in samples if s.name == f"genderlens_{name}")
+        return sum(s.value for s in wanted if labels.items() <= s.labels.items())
+
+    def stored(self):
+        folders = ("blobs", "results", "studies", "endings", "work", "claims", "deleting")
+        return [key for folder in folders for key in self.store.backend.keys(f"{folder}/")]
+
+    def clean(self):
+        """Delete every study. That must leave nothing, whatever befell the study."""
+        self.faults.reset()
+        for study in Ledger(self.store.backend).studies():
+            self.client.delete(study)
+        try:
+            until(lambda: not self.stored(), 40)
+        except AssertionError:
+            left = self.stored()
+            for key in left:
+                self.store.backend.delete(key)
+            raise AssertionError(f"deletion left {left}") from None
