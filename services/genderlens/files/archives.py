@@ -28,7 +28,7 @@ _CODECS: dict[bytes, Callable[[BinaryIO], Any]] = {
 _DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     OSError,
-    isal_zlib.error,
+    cast(type[Exception], isal_zlib.error),
     lzma.LZMAError,
     tarfile.TarError,
     zipfile.BadZipFile,

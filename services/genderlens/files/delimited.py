@@ -17,7 +17,9 @@ from genderlens.files import text
 from genderlens.files.header import FAULT, SAMPLE_ROWS, Header, Known, check_width, find_header
 from genderlens.spec import limits
 
+_QUOTED = r'"[^"]*(?:""[^"]*)*'
 _FAST_COLUMNS = 200  # the pattern grows with the columns
+_LONG_LINE = 50_000  # characters of a line that are worth a close look
 csv.field_size_limit(max(csv.field_size_limit(), 3 * limits.DOCUMENT_CHARACTERS))
 
 
@@ -37,15 +39,13 @@ class _Row(NamedTuple):
 
 def sniff(start: str, known: Known) -> Dialect:
     """The delimiter under which the start of a file looks most like a table."""
-    lines = list(itertools.islice(io.StringIO(start), 5 * SAMPLE_ROWS))
+    lines = [_abridged(line) for line in itertools.islice(io.StringIO(start), 5 * SAMPLE_ROWS)]
 
     def dialect(delimiter: str) -> Dialect:
-        # A row that is wider than the limit need not be split in full to be refused.
-        heads = [_cut(line, delimiter) for line in lines]
-        rows = list(itertools.islice(_rows(heads, delimiter), SAMPLE_ROWS))
+        rows = list(itertools.islice(_rows(lines, delimiter), SAMPLE_ROWS))
         header = find_header([row.cells or [] for row in rows], known)
         fits = [len(r.cells) == len(header.names) for r in rows[header.start :] if r.cells]
-        fit = sum(fits) / len(fits) if fits else 1
+        fit = sum(fits) / max(len(fits), 2)
         return Dialect(delimiter, header, rows[header.start - 1].stop if header.start else 0, fit)
 
     def merit(found: Dialect) -> tuple[int, float, int]:
@@ -65,9 +65,13 @@ def read(file: text.File, known: Known) -> Iterator[pl.DataFrame]:
         return
     # The rest always begins with a row, and is kept until that row is whole.
     line, rest = dialect.lines + 1, start.split("\n", dialect.lines)[-1]
+    tried = 0
     for piece in itertools.chain((piece for _, piece in pieces), [""]):
         rest += piece
-        if fine := _well_formed(rest, dialect):
+        if piece and len(rest) < min(2 * tried, limits.DOCUMENT_CHARACTERS):
+            continue  # a long row is not parsed again for every piece of it
+        fine, rest = _well_formed(rest, dialect)
+        if fine:
             yield pl.read_csv(
                 b"\n" + fine,  # so that no first cell is taken for the mark of a compressed file
                 has_header=False,
@@ -75,29 +79,41 @@ def read(file: text.File, known: Known) -> Iterator[pl.DataFrame]:
                 separator=dialect.delimiter,
                 schema=dict.fromkeys(names, pl.String),
             )
-            line, rest = line + fine.count(b"\n"), rest.encode()[len(fine) :].decode()
-        lines, rows, done = list(io.StringIO(rest)), [], 0
-        for row in _rows(lines, dialect.delimiter):
-            if row.open and piece:
-                break
-            cells, fault = _fitted(row.cells or _mended(lines[row.first], dialect), len(names))
-            rows.append([*cells, fault and f"{file.name}, line {line + row.first} {fault}"])
-            done = row.stop
-        if rows:
-            yield pl.DataFrame(rows, dict.fromkeys([*names, FAULT], pl.String), orient="row")
-        line, rest = line + done, "".join(lines[done:])
-        if len(rest) > limits.DOCUMENT_CHARACTERS:
+            line += fine.count(b"\n")
+        if not (piece and _unfinished(rest, dialect)):
+            lines, rows, done = list(io.StringIO(rest)), [], 0
+            for row in _rows(lines, dialect.delimiter):
+                if row.open and piece:
+                    break
+                cells, fault = _fitted(row.cells or _mended(lines[row.first], dialect), len(names))
+                rows.append([*cells, fault and f"{file.name}, line {line + row.first} {fault}"])
+                done = row.stop
+            if rows:
+                yield pl.DataFrame(rows, dict.fromkeys([*names, FAULT], pl.String), orient="row")
+            line, rest = line + done, "".join(lines[done:])
+        if (tried := len(rest)) > limits.DOCUMENT_CHARACTERS:
             raise text.too_long(f"{file.name}, line {line} (is a quotation mark left open?)")
 
 
-def _well_formed(rows: str, dialect: Dialect) -> bytes:
-    """The leading rows that follow RFC 4180 and have a cell for each column."""
-    width, delimiter = len(dialect.header.names), re.escape(dialect.delimiter).replace("\t", "t")
+def _well_formed(rows: str, dialect: Dialect) -> tuple[bytes, str]:
+    """The leading rows that follow RFC 4180 and have a cell for each column, and the others."""
+    width = len(dialect.header.names)
     if not 1 < width <= _FAST_COLUMNS:
-        return b""
-    cell = rf'(?:"[^"]*(?:""[^"]*)*"|[^"\n{delimiter}]*)'
+        return b"", rows
+    cell, delimiter = _cell(dialect), f"[{dialect.delimiter}]"
     pattern = rf"^(?:{cell}(?:{delimiter}{cell}){{{width - 1}}}\n)*"
-    return pl.Series([rows]).str.extract_all(pattern).list.first().cast(pl.Binary).item()
+    fine: bytes = pl.Series([rows]).str.extract_all(pattern).list.first().cast(pl.Binary).item()
+    return fine, rows.encode()[len(fine) :].decode()
+
+
+def _unfinished(rows: str, dialect: Dialect) -> bool:
+    """Whether the text is no more than the start of a row that goes on in a quoted cell."""
+    pattern = rf"^(?:(?:{_cell(dialect)}[{dialect.delimiter}])*{_QUOTED})?$"
+    return bool(pl.Series([rows]).str.contains(pattern).item())
+
+
+def _cell(dialect: Dialect) -> str:
+    return rf'(?:{_QUOTED}"|[^"\n{dialect.delimiter}]*)'
 
 
 def _rows(lines: list[str], delimiter: str) -> Iterator[_Row]:
@@ -120,9 +136,11 @@ def _rows(lines: list[str], delimiter: str) -> Iterator[_Row]:
 def _mended(line: str, dialect: Dialect) -> list[str] | None:
     """A line from a program that pads quoted cells, or does not double quotation marks."""
     delimiter = re.escape(dialect.delimiter)
+    if len(line) > _LONG_LINE or line.count(dialect.delimiter) > limits.COLUMNS:
+        return None
     if dialect.delimiter != "\t" and line.replace('\\"', "").count('"') % 2:
         return None
-    quoted = rf' *"((?:[^"\\]|\\.|"(?! *{delimiter}))*)" *{delimiter}'
+    quoted = rf' *"((?:[^"\\]|\\.|"(?! *{delimiter}))*+)" *{delimiter}'
     found = re.findall(f"{quoted}|([^{delimiter}]*){delimiter}", line[:-1] + dialect.delimiter)
     cells = [inside.replace('""', '"') or bare for inside, bare in found]
     return cells if len(cells) == len(dialect.header.names) else None
@@ -139,7 +157,5 @@ def _fitted(cells: list[str] | None, width: int) -> tuple[list[str | None], str 
     return [*cells[:width], *[None] * (width - len(cells))], fault if short else None
 
 
-def _cut(line: str, delimiter: str) -> str:
-    if '"' in line or line.count(delimiter) <= limits.COLUMNS:
-        return line
-    return delimiter.join(line.split(delimiter, limits.COLUMNS + 1)[:-1])
+def _abridged(line: str) -> str:
+    return line if len(line) <= 2 * _LONG_LINE else line[:_LONG_LINE] + line[-_LONG_LINE:]

@@ -33,16 +33,18 @@ def key(name: str) -> str:
 
 def find_column(names: Sequence[str], given: str, option: str) -> str:
     """The column that `given` means: by name in any spelling, or else by number from 1."""
-    for form in (str.strip, _letters, lambda name: _letters(name.rpartition(".")[2])):
-        found = [name for name in names if form(name) == form(given)]
+    forms: list[Callable[[str], str]] = [
+        lambda name: name,
+        lambda name: name.rpartition(".")[2],  # nested fields go by "outer.inner"
+        lambda name: name.partition(".")[0],
+    ]
+    for form in forms:
+        found = [name for name in names if _letters(form(name)) == _letters(given)]
+        found += repeats(names, found)
         if len(found) > 1:
-            raise InputError(f"{option} {given!r:.80} could mean {listed(found)}. Name one.")
+            numbers = " or ".join(f"{option} {names.index(name) + 1}" for name in found[:5])
+            raise InputError(f"{option} {given!r:.80} could mean {listed(found)}. Give {numbers}.")
         if found:
-            if (twin := f"{found[0]} (2)") in names:
-                raise InputError(
-                    f"Two columns are called {found[0]!r}. Choose by number: {option} "
-                    f"{names.index(found[0]) + 1} or {option} {names.index(twin) + 1}."
-                )
             return found[0]
     if given.strip().isdecimal() and 1 <= int(given) <= len(names):
         return names[int(given) - 1]
@@ -50,6 +52,12 @@ def find_column(names: Sequence[str], given: str, option: str) -> str:
         f"There is no column {given!r:.80} for {option}. The columns are {listed(names)}: "
         "give one by name or by number."
     )
+
+
+def repeats(names: Sequence[str], firsts: Sequence[str]) -> list[str]:
+    """The columns that had the same name as one of `firsts` before `distinct` numbered them."""
+    keys = set(map(key, firsts))
+    return [n for n in names if (found := re.match(r"(.*) \(\d+\)$", n)) and key(found[1]) in keys]
 
 
 def listed(names: Sequence[str]) -> str:
@@ -77,8 +85,7 @@ def find_header(rows: Rows, known: Known) -> Header:
         if _is_data(first, filled):
             return Header([str(i + 1) for i in range(width)], first, 0)
         best = first
-    cells = filled[best] + [""] * (usual - len(filled[best]) if best < first else 0)
-    return Header(distinct(cells), best + 1, hits(best))
+    return Header(distinct(filled[best]), best + 1, hits(best))
 
 
 def distinct(cells: Sequence[str]) -> list[str]:

@@ -14,6 +14,8 @@ from genderlens.spec import limits
 if TYPE_CHECKING:
     import polars as pl
 
+_PADDING = " \t\n\0\xa0\ufeff\u200b"
+
 
 def read_words(file: BinaryIO, name: str) -> list[str]:
     """The distinct words of a list: one a line, or between commas, semicolons or tabs."""
@@ -21,7 +23,7 @@ def read_words(file: BinaryIO, name: str) -> list[str]:
     if len(data) > limits.DOCUMENT_CHARACTERS:
         raise InputError(f"{name} is too large for a word list. Give one word a line.")
     text = re.sub(r"(?m)^\s*#.*", "", unicodedata.normalize("NFC", decode(data, name)))
-    words = (" ".join(word.split()).strip('"“” \ufeff') for word in re.split("[\n,;\t]", text))
+    words = (" ".join(word.split()).strip(_PADDING + '"“”') for word in re.split("[\n,;\t]", text))
     if found := list(dict.fromkeys(filter(None, words))):
         return found
     raise InputError(f"{name} holds no words. Give one word a line.")
@@ -50,5 +52,6 @@ def read_table(
         faults = table.filter(pl.all_horizontal(pl.exclude(FAULT).is_null()))[FAULT].drop_nulls()
         if len(faults):
             raise InputError(f"{faults[0]}. Mend that row.")
-    table = table.select(pl.exclude(FAULT).str.strip_chars().replace("", None))
+    table = table.select(pl.exclude(FAULT).str.normalize("NFC"))
+    table = table.select(pl.all().str.strip_chars(_PADDING).replace("", None))
     return table.filter(pl.any_horizontal(pl.all().is_not_null()))

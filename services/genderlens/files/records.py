@@ -37,7 +37,7 @@ def read(file: text.File, known: Known) -> Iterator[Record]:
             f"{file.name} is past the limit of {limits.WHOLE_FILE_BYTES >> 20} MB for a JSON file. "
             "Save it as JSON Lines, which has none."
         )
-    content = "".join(piece for _, piece in file.pieces('"'))
+    content = "".join(_bounded(file))
     end = 0
     try:
         while (space := _SPACE.match(content, end)) and space.end() < len(content):
@@ -52,10 +52,23 @@ def read(file: text.File, known: Known) -> Iterator[Record]:
         raise _too_deep(file.name) from None
 
 
+def _bounded(file: text.File) -> Iterator[str]:
+    """The text of a file in which no string is longer than a document may be."""
+    run = 0
+    for line, piece in file.pieces('"'):
+        run = run + len(piece) if piece.count('"') == piece.count('\\"') else 0
+        if run > limits.DOCUMENT_CHARACTERS + text.BLOCK:
+            raise text.too_long(f"{file.name}, line {line}")
+        yield piece
+
+
 def _by_row(value: Any, known: Known) -> Any:
     """Turn a table that is stored by column, or keyed by subject, into a list of records."""
     if not isinstance(value, dict) or len(value) < 2:
         return value
+    if isinstance(names := value.get("columns"), list) and isinstance(value.get("data"), list):
+        rows = value["data"]
+        return [dict(zip(map(str, names), r, strict=False)) if type(r) is list else r for r in rows]
     parts = list(value.values())
     if not any(all(isinstance(part, kind) for part in parts) for kind in (list, dict)):
         return value
@@ -64,8 +77,6 @@ def _by_row(value: Any, known: Known) -> Any:
             {"key": key} | (part if isinstance(part, dict) else {"text": part})
             for key, part in value.items()
         ]
-    if value.keys() >= {"columns", "data"}:
-        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
     columns = [part if isinstance(part, dict) else dict(enumerate(part)) for part in parts]
     if any(column.keys() != columns[0].keys() for column in columns):
         return value

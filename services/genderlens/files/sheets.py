@@ -12,6 +12,7 @@ from genderlens.files.header import ITEMS, SAMPLE_ROWS, Known, check_width, dist
 from genderlens.spec import limits
 
 _ROWS = 5_000
+_LABEL = 100  # bytes
 _PLACE = r"""\sr\s*=\s*["'][A-Za-z]*\d+"""
 
 
@@ -25,40 +26,59 @@ def read_workbook(file: text.File, known: Known) -> Iterator[pl.DataFrame]:
         sheets = [
             book.load_sheet(sheet, header_row=None, dtypes="string") for sheet in book.sheet_names
         ]
-        grids = [sheet.to_polars() for sheet in sheets if sheet.visible == "visible"]
+        grids = {sheet.name: sheet.to_polars() for sheet in sheets if sheet.visible == "visible"}
     except fastexcel.FastExcelError as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"{file.name} is a damaged workbook ({cause}). Save it again.") from None
     tables = []
-    for grid in grids:
+    for title, grid in grids.items():
         check_width(grid.width, file.name)
         header = find_header(grid.head(SAMPLE_ROWS).fill_null("").rows(), known)
         if header.names:
-            table = grid.slice(header.start).rename(
-                dict(zip(grid.columns, header.names, strict=True))
-            )
-            tables.append((header.hits, table))
-    most, main = max(tables, key=lambda found: (found[0], len(found[1])), default=(0, None))
-    for hits, table in tables:
-        if main is not None and (table.columns == main.columns or 0 < hits == most):
+            grid.columns = header.names
+            tables.append((title, header.hits, grid.slice(header.start)))
+    for title, hits, table in tables:
+        _, most, main = max(tables, key=lambda found: (found[1], len(found[2])))
+        if table.columns == main.columns or 0 < hits == most:
             yield from table.iter_slices(_ROWS)
+        else:
+            file.left_out.append(f"the sheet {title!r} of {file.name}")
 
 
 def read_parquet(file: text.File) -> Iterator[pl.DataFrame]:
     budget = Budget(file.content, file.name)
     try:
-        table = pl.scan_parquet(file.content.read())
+        content = file.content.read()
+        table = pl.scan_parquet(content)
         check_width(len(table.collect_schema()), file.name)
+        budget.spend(_unpacked_size(content))
         for batch in table.collect_batches(chunk_size=_ROWS):
-            strings = [column for column in batch if column.dtype == pl.String]
-            # Parquet stores a value once however often it repeats, which is usual for labels.
-            budget.spend(len(batch) + sum(int((c.str.len_bytes() // 100).sum()) for c in strings))
+            # Parquet stores a value once however often it repeats, which is usual only for labels.
+            sizes = [c.str.len_bytes() for c in batch if c.dtype == pl.String]
+            sizes += [c.cat.len_bytes() for c in batch if c.dtype in (pl.Categorical, pl.Enum)]
+            budget.spend(len(batch) + sum(sum(size.filter(size > _LABEL)) for size in sizes))
             yield _as_strings(batch)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(
             f"{file.name} cannot be read as Parquet ({cause}). Export it again."
         ) from None
+
+
+def _unpacked_size(parquet: bytes) -> int:
+    """From the file's footer, which polars does not show."""
+    from thriftpy2.protocol import TCompactProtocolFactory
+    from thriftpy2.thrift import TPayload, TType
+    from thriftpy2.utils import deserialize
+
+    def struct(number: int, *field: object) -> type:
+        return type("Struct", (TPayload,), {"thrift_spec": {number: field}})
+
+    group = struct(2, TType.I64, "total_byte_size", False)
+    metadata = struct(4, TType.LIST, "row_groups", (TType.STRUCT, group), False)
+    footer = parquet[-8 - int.from_bytes(parquet[-8:-4], "little") : -8]
+    found = deserialize(metadata(), footer, TCompactProtocolFactory())
+    return sum(group.total_byte_size for group in found.row_groups)
 
 
 def _as_strings(table: pl.DataFrame) -> pl.DataFrame:

@@ -33,6 +33,7 @@ class File:
         self.content = content
         self.name = name
         self.suffix = PurePosixPath(name).suffix.lower()
+        self.left_out: list[str] = []  # parts of it that a reader passed over
 
     @functools.cached_property
     def start(self) -> str:

@@ -42,6 +42,8 @@ def unmarked(texts: pl.Series) -> pl.Series:
     texts = _where(texts, texts.str.contains("&", literal=True), _without_entities)
     texts = _where(texts, texts.str.contains("<", literal=True), _without_tags)
     texts = _where(texts, texts.str.len_bytes() != texts.str.len_chars(), _plain)
+    coloured = texts.str.contains("\x1b", literal=True)
+    texts = _where(texts, coloured, lambda some: some.str.replace_all(r"\x1b\[[0-9;]*m", ""))
     escaped = texts.str.contains("\\", literal=True)
     return _where(texts, escaped, lambda some: some.str.replace_all(r"""\\+(['"])""", "$1"))
 

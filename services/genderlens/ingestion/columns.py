@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from genderlens.errors import InputError
-from genderlens.files.header import Known, find_column, key, listed
+from genderlens.files.header import Known, find_column, key, listed, repeats
 from genderlens.ingestion.vocabulary import COLUMN_WORDS
 from genderlens.spec.reading import NONE, Layout
 
@@ -85,8 +85,9 @@ def choose_text(sample: pl.DataFrame, way_out: str = "Name one with --text") -> 
     wordy = [name for name in spaces if spaces[name] >= max(most / 4, 2)]
     named = [name for name in spaces if _words(name) & _TEXT and not _words(name) & _IDENTITY]
     plainly = [name for name in named if _words(name) <= _TEXT and spaces[name] >= most / 4]
+    named += repeats(sample.columns, named)
     both = [name for name in wordy if name in named]
-    for found in (both or plainly, wordy, list(spaces)):
+    for found in (both or plainly, wordy, named, list(spaces)):
         if len(found) == 1:
             return found[0]
         if found:
@@ -105,6 +106,7 @@ def _choose_subject(sample: pl.DataFrame) -> str | None:
     # Beside a professor, "subject" is what is taught, and "name" may be the reviewer's.
     specific = [name for name in named if _words(name) & _SUBJECT - {"subject", "name"}]
     found = specific or named
+    found += repeats(sample.columns, found)
     people = {frozenset(_words(name) - _IDENTITY) for name in found}
     ids = [name for name in found if "id" in _words(name)]
     if len(people) == len(ids) == 1:
@@ -115,28 +117,34 @@ def _choose_subject(sample: pl.DataFrame) -> str | None:
     return found[0] if found else None
 
 
-def refuse_unnamed_subjects(metadata: Iterable[pl.Series]) -> None:
+def refuse_unnamed_subjects(metadata: Iterable[pl.Series], genders: pl.Series | None) -> None:
     """Documents pass as independent only if no column might group them by person."""
     found = []
     for column in metadata:
         values, words = column.drop_nulls(), _words(column.name)
-        if (
-            words & _OTHER
-            or column.name == "file"
-            or not _FEWEST_SUBJECTS <= values.n_unique() <= 0.95 * len(values)
-        ):
+        count = values.n_unique()
+        if column.name == "file" or not _FEWEST_SUBJECTS <= count <= 0.95 * len(values):
             continue
-        scale = values.n_unique() <= 11 and _mean(values.str.contains(r"^\d+$")) > 0.9
+        scale = count <= 11 and _mean(values.str.contains(r"^\d+$")) > 0.9
         measure = _mean(values.str.contains(r"^-?\d*[.,]\d+$|^\d+[-/.]\d+[-/.]\d+")) > 0.3
-        if words & _IDENTITY or not (scale or measure):
+        unexplained = not words & _OTHER and (words & _IDENTITY or not (scale or measure))
+        if unexplained or (genders is not None and _settles(column, genders)):
             found.append(column.name)
     if found:
         raise _which_subject(found)
 
 
+def _settles(column: pl.Series, genders: pl.Series) -> bool:
+    """Whether each value goes with one gender, too often for chance, as an author's name does."""
+    pairs = pl.DataFrame({"value": column, "gender": genders}).drop_nulls()
+    count = pairs["value"].n_unique()
+    return pairs["gender"].n_unique() > 1 and pairs.n_unique() == count <= len(pairs) - 20
+
+
 def _choose_gender(names: list[str]) -> str | None:
     found = [name for name in names if key(name) in _GENDER]
-    if len(found) > 1 or (found and f"{found[0]} (2)" in names):
+    found += repeats(names, found)
+    if len(found) > 1:
         raise InputError(
             f"Several columns could hold the subject's gender: {listed(found)}. "
             f"Name one with --gender, or give --gender {NONE}."

@@ -18,6 +18,7 @@ from genderlens.tables.corpus import DOCUMENTS, METADATA
 
 _TEXT, _WHO, _TAGS = f"{OWN}text", f"{OWN}who", f"{OWN}tags"
 _SAMPLE = 2_000  # rows by which columns are chosen
+_LINES = 50  # more than the average paragraph has
 _BROKEN_SHARE, _BROKEN_ROWS = 0.1, 5  # past both, it is the file that is broken
 
 
@@ -68,12 +69,13 @@ class DocumentReader:
         metadata = [rows[name] for name in _names(rows) if _informs(rows[name])]
         found: dict[str, pl.Series | None] = dict.fromkeys(DOCUMENTS)
         found["document"] = pl.int_range(len(rows), eager=True)
+        if chosen.gender:
+            found["gender"] = self._subjects.genders(rows[chosen.gender], rows[_WHO])
         if chosen.subject:
             found["subject"] = subjects.usual_spellings(rows[chosen.subject], rows[_WHO])
         elif not self._layout.subject and not chosen.tags:
-            columns.refuse_unnamed_subjects(c for c in metadata if c.name != chosen.gender)
-        if chosen.gender:
-            found["gender"] = self._subjects.genders(rows[chosen.gender], rows[_WHO])
+            others = (column for column in metadata if column.name != chosen.gender)
+            columns.refuse_unnamed_subjects(others, found["gender"])
         if chosen.tags:
             found["tags"] = cleaning.tag_lists(rows[_TAGS])
         documents = pl.select(pl.lit(values).alias(name) for name, values in found.items()).cast(
@@ -173,9 +175,10 @@ class DocumentReader:
 
 
 def _paragraphs(texts: pl.Series) -> pl.Series:
-    """Paragraphs lie between blank lines. In a text without any, each line is one."""
+    """Paragraphs lie between blank lines. In a text with next to none, each line is one."""
     marked = texts.str.strip_chars().str.replace_all(r"\n\s*\n", ITEMS)
-    spaced = marked.str.contains(ITEMS, literal=True)
+    blanks, ends = (marked.str.count_matches(mark, literal=True) for mark in (ITEMS, "\n"))
+    spaced = blanks * _LINES >= ends
     return marked.zip_with(spaced, marked.str.replace_all("\n", ITEMS)).str.split(ITEMS)
 
 

@@ -3,6 +3,8 @@
 Only positive evidence of another language counts, so terse or slangy text always passes.
 """
 
+import string
+
 import polars as pl
 
 from genderlens.errors import InputError
@@ -10,6 +12,7 @@ from genderlens.ingestion.vocabulary import COMMON_WORDS, LANGUAGE_NAMES
 
 _OPENING = 300  # characters in which three words of the study's language clear a text
 _JUDGED = 3_000  # characters by which the other texts are judged
+_LETTERS = frozenset(string.ascii_lowercase)  # as likely grades, initials or shorthand
 _POOLED = 300  # texts of each batch that speak for the corpus
 
 
@@ -21,7 +24,11 @@ class LanguageCheck:
         self._own = COMMON_WORDS.get(language, frozenset())
         others = {code: words for code, words in COMMON_WORDS.items() if code != language}
         self._others = pl.DataFrame(
-            [(word, code) for code, words in others.items() for word in words - self._own],
+            [
+                (word, code)
+                for code, words in others.items()
+                for word in words - self._own - _LETTERS
+            ],
             ["word", "language"],
             orient="row",
         )

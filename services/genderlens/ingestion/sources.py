@@ -50,7 +50,8 @@ class Sources:
                     self._left_out.append(name)
                     continue
                 try:
-                    yield from read(text.File(content, name), path)
+                    yield from read(member := text.File(content, name), path)
+                    self._left_out += member.left_out
                 except text.NotTextError:
                     if not packed:
                         raise
@@ -87,7 +88,7 @@ class Sources:
         ]
         if self._left_out:
             notes.append(
-                f"Files left out because they are not documents: {len(self._left_out):,}, "
+                f"Files or sheets left out as not holding documents: {len(self._left_out):,}, "
                 f"such as {self._left_out[0]}."
             )
         return notes
@@ -122,9 +123,12 @@ def _whole_paragraphs(file: text.File) -> Iterator[str]:
     """A text of any length, cut between paragraphs."""
     rest = ""
     for _, piece in file.pieces():
-        cut = rest.rfind("\n\n")
-        if cut > 0 or len(rest) > 2 * text.BLOCK:
+        rest += piece
+        # Every part is long, or a lone paragraph would be taken for a paragraph on each line.
+        if len(rest) > 2 * text.BLOCK:
+            ends = (rest.rfind(end, 1, text.BLOCK) for end in ("\n\n", "\n"))
+            cut = next((end for end in ends if end > 0), len(rest))
             yield rest[:cut]
             rest = rest[cut:]
-        rest += piece
-    yield rest
+    if rest:
+        yield rest

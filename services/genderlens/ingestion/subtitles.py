@@ -13,6 +13,8 @@ _NOT_SPOKEN = re.compile(r"\{[\\yY][^{}]*\}|^(?:<\w>)?\s*[-–]+|^\d+:\d+:\d+.*-
 def read_subtitles(file: text.File) -> Iterator[str] | None:
     """The cues or sentences of a decompressed file, or None if it is not subtitles."""
     start = file.start[:2_000]
+    if not start.strip():
+        return None
     if file.suffix == ".srt" or _TIMES.match(start):
         return _subrip(file)
     if file.suffix == ".xml" or re.match(r"\s*<(\?xml|document\b)", start):

@@ -35,7 +35,7 @@ class Tally:
     def require_some(self, names: list[str]) -> None:
         if not self.used:
             reasons = ", ".join(f"{reason}: {n:,}" for reason, n in sorted(self.skipped.items()))
-            cause = f"every row was skipped ({reasons})" if reasons else "it is empty"
+            cause = f"every row was skipped ({reasons})" if reasons else "it has no rows"
             raise InputError(
                 f"There is no text in {', '.join(names[:5])}: {cause}. "
                 "Check that these are the right files and columns."

@@ -1,0 +1,29 @@
+import io
+
+import pytest
+
+from genderlens.ingestion.corpora import CorpusReader
+from genderlens.ingestion.documents import read_documents
+from genderlens.spec.reading import Layout
+
+
+def _opened(files):
+    return [
+        (name, io.BytesIO(content.encode() if isinstance(content, str) else content))
+        for name, content in files.items()
+    ]
+
+
+@pytest.fixture(scope="session")
+def read():
+    """The documents and the account of files given as {name: text or bytes}."""
+    return lambda files, **layout: read_documents(_opened(files), Layout(**layout))
+
+
+@pytest.fixture(scope="session")
+def read_corpus():
+    def lines(files, language="en"):
+        reader = CorpusReader(_opened(files), language)
+        return [line for batch in reader.texts() for line in batch], reader.finish()
+
+    return lines

@@ -1,0 +1,90 @@
+import polars as pl
+import pytest
+
+from genderlens.errors import InputError
+
+TEXTS = [f"She taught us a lot in week {i}." for i in range(60)]
+PEOPLE = [f"p{i % 10}" for i in range(60)]
+GENDERS = ["F", "M"] * 30
+
+
+def table(**columns):
+    return {"a.csv": pl.DataFrame(columns).write_csv()}
+
+
+@pytest.mark.parametrize(
+    ("columns", "subject"),
+    [
+        (
+            {"ProfessorID": PEOPLE, "professor_name": PEOPLE, "professor_rating": "3.5"},
+            "ProfessorID",
+        ),
+        ({"subject": "Math", "teacher": PEOPLE, "reviewer_name": PEOPLE}, "teacher"),
+        ({"id": range(60), "author": PEOPLE, "year": [2000 + i % 20 for i in range(60)]}, None),
+    ],
+)
+def test_evident_columns_are_chosen_and_told(read, columns, subject):
+    _, info = read(table(said=TEXTS, **columns))
+    assert info["columns"] == {"text": "said", "subject": subject, "gender": None, "tags": None}
+    assert "'said'" in info["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"pros": TEXTS, "cons": TEXTS}, "--text: 'pros', 'cons'"),
+        ({"text": TEXTS, "chef": PEOPLE}, r"--subject \(candidates: 'chef'\)"),
+        ({"text": TEXTS, "id": [i % 6 for i in range(60)]}, "candidates: 'id'"),
+        ({"text": TEXTS, "author": PEOPLE, "gender": GENDERS}, "candidates: 'author'"),
+        ({"text": TEXTS, "doctor": PEOPLE, "coach": PEOPLE}, "candidates: 'doctor', 'coach'"),
+        ({"text": TEXTS, "first_name": PEOPLE}, "candidates: 'first_name'"),
+        ({"text": TEXTS, "gender": GENDERS, "sex": GENDERS}, "--gender"),
+        ({"text": TEXTS, "person": "1.23457E+15"}, "rounded"),
+    ],
+)
+def test_doubt_is_a_question(read, columns, message):
+    with pytest.raises(InputError, match=message):
+        read(table(**columns))
+
+
+def test_none_says_that_there_is_no_such_column(read):
+    files = table(text=TEXTS, person=PEOPLE, sex=GENDERS)
+    documents, _ = read(files, subject="none", gender="none")
+    assert documents["subject"].count() == documents["gender"].count() == 0
+    assert documents["meta.sex"].to_list() == GENDERS
+
+
+def test_gender_is_used_only_by_its_name_or_when_named(read):
+    files = table(text=TEXTS, person=PEOPLE, recorded_gender=GENDERS)
+    assert read(files)[0]["gender"].count() == 0
+    assert read(files, gender=" Recorded Gender")[0]["gender"].to_list() == GENDERS
+
+
+def test_a_wrong_name_lists_the_columns(read):
+    with pytest.raises(InputError, match=r"no column 'body' for --text.*'text', 'person'"):
+        read(table(text=TEXTS, person=PEOPLE), text="body")
+
+
+def test_a_name_that_stands_twice_is_not_guessed(read):
+    with pytest.raises(InputError, match="--text 1 or --text 2"):
+        read({"a.csv": "text,Text\nShe is here,He is here\n"}, text="text")
+
+
+def test_files_must_share_the_columns(read):
+    files = table(text=TEXTS, person=PEOPLE) | {"b.csv": "text,teacher\nHe is here,p1\n"}
+    with pytest.raises(InputError, match=r"b\.csv has no column 'person'"):
+        read(files, subject="person")
+
+
+def test_genders_in_skipped_rows_are_not_lost(read):
+    content = "person,gender,text\na,F,No comment\na,,Kind\nb,F,Fair\nb,M,Fair\nb,M,Fair\n"
+    assert read({"a.csv": content})[0].select("subject", "gender").rows() == [
+        ("a", "F"),
+        ("b", "F"),
+        ("b", "M"),
+    ]
+
+
+def test_odd_column_names_are_kept(read):
+    documents, _ = read({"a.csv": "text,*,^a.*$,document,\nShe is here,1,2,3,4\n"}, text="text")
+    assert documents.row(0)[4:] == ("1", "2", "3", "4", "She is here")
