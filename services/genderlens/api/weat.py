@@ -3,7 +3,6 @@
 import os
 import tempfile
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol
 
@@ -13,13 +12,13 @@ from numpy.typing import ArrayLike
 from genderlens import files
 from genderlens.errors import InputError
 from genderlens.spec.base import parse
-from genderlens.spec.stimuli import SETS, check_battery, select, words_of
+from genderlens.spec.stimuli import SETS, check_battery, select
 from genderlens.spec.weat import Alternative, Battery, Deviation, Stimuli, Testing, Weat
-from genderlens.weat import direction
-from genderlens.weat.analysis import WeatResult, measure
+from genderlens.weat.analysis import WeatResult
 from genderlens.weat.lexicon import Lexicon
 from genderlens.weat.lists import read_lists, split_words, tests_in
-from genderlens.weat.vectors import read_vectors, write_degendered
+from genderlens.weat.single import run_test
+from genderlens.weat.vectors import write_degendered
 
 PathArg = str | os.PathLike[str]
 Words = Iterable[str] | os.PathLike[str]
@@ -61,18 +60,11 @@ def run_weat(
     testing = parse(Testing, options | {"min_words": min_words, "seed": seed})
     language = language.lower()
     stimuli = _choose(test, dict(zip(SETS, (x, y, a, b), strict=True)), lists, language)
-    words = words_of([stimuli])
-    nouns = direction.all_nouns(language) if degender else []
-    if isinstance(vectors, str | os.PathLike):
-        with _open(vectors) as file:
-            name = Path(vectors).name
-            lexicon = read_vectors(file, name, words + nouns, around=stimuli.x + stimuli.y)
-    else:
-        lexicon = _in_memory(vectors)
-    if degender:
-        gender = direction.learn(lexicon, language, without=words)
-        lexicon = replace(lexicon, matrix=direction.remove(lexicon.matrix, gender))
-    return measure(lexicon, stimuli, testing)
+    without = language if degender else None
+    if not isinstance(vectors, str | os.PathLike):
+        return run_test(_in_memory(vectors), stimuli, testing, without)
+    with _open(vectors) as file:
+        return run_test((file, Path(vectors).name), stimuli, testing, without)
 
 
 def degender(vectors: PathArg, out: PathArg, *, language: str) -> int:

@@ -37,8 +37,8 @@ class Testing(Seeded):
     deviation: Deviation = "sample"  # Caliskan's; McCurdy and WEFE take the population's
     draws: Annotated[int, Interval(ge=99, le=1_000_000)] = 10_000  # where p cannot be exact
     random_sets: Annotated[int, Interval(ge=99, le=10_000)] = 999
-    # A list must keep this many words, or half of them if that is fewer.
-    min_words: Annotated[int, Interval(ge=2, le=MAX_WORDS)] = 5
+    # A test must keep half its words, and each list this many, or half of its own if that is fewer.
+    min_words: Annotated[int, Interval(ge=2, le=MAX_WORDS)] = 3
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,8 +25,9 @@ WEAT = pl.Schema(
         "effect_size_low": pl.Float64,
         "effect_size_high": pl.Float64,
         "kind": pl.String,  # topical (Figure 1a), grammatical (Figure 1b) or other
-        # The statistic's range for random targets of the same frequencies, and its two-sided p
-        # among them. Null where the vocabulary is too small to draw from.
+        # The statistic's range when the targets, or the attributes, are random words of the same
+        # frequencies, and its two-sided p among them.
+        # Null where the vocabulary is too small to draw from.
         "random_low": pl.Float64,
         "random_high": pl.Float64,
         "p_random": pl.Float64,

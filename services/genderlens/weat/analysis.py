@@ -27,7 +27,7 @@ class WeatResult:
     exact: bool  # p counts every partition
     effect_size_low: float | None  # bootstrap over words
     effect_size_high: float | None
-    random_low: float | None  # the statistic of random targets of the same frequencies
+    random_low: float | None  # the statistic of random words of the same frequencies
     random_high: float | None
     p_random: float | None
     verdict: Verdict

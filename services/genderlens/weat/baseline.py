@@ -1,16 +1,19 @@
-"""Random target words of the same frequencies, which tell an association from noise.
+"""Random words of the same frequencies, which tell an association from noise.
 
 The effect size divides by the spread of the targets' own scores. Where a model has barely learnt
-those words, that spread is tiny and the effect size large. Random words show the real scale.
+those words, that spread is tiny and the effect size large. Random targets show the real scale.
+Random attributes show whether any words as common as A and B would set these targets apart, as
+happens when X and Y come from different kinds of text. A result has to stand out from both.
 """
 
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from genderlens.spec.stimuli import SETS
 from genderlens.weat.lexicon import Lexicon, Located
-from genderlens.weat.statistics import Floats, scores, unit
+from genderlens.weat.statistics import Floats, unit
 
 Verdict = Literal["holds", "weak", "noise", "reversed", "unchecked"]
 
@@ -21,7 +24,7 @@ VERDICTS = {
     "reversed": "beyond random words of the same frequencies, in the opposite direction",
 }
 
-NEIGHBOURS = 50  # a target's stand-ins are this many ranks above and below it
+NEIGHBOURS = 50  # a word's stand-ins are this many ranks above and below it
 MIN_VOCABULARY = 500  # anything smaller is a selection of words, and not a model
 ALPHA = 0.05
 
@@ -34,30 +37,39 @@ class Baseline(NamedTuple):
 
 
 def random_statistics(lexicon: Lexicon, located: Located, sets: int, seed: int) -> Floats | None:
-    """The statistic of each of `sets` random X and Y, against the real A and B.
+    """(2, sets): the statistic with random X and Y, and with random A and B.
 
     Models with one vocabulary get the same words, so their statistics can be averaged.
     """
     if lexicon.size < MIN_VOCABULARY:
         return None
-    ranks = np.array(located.of("x", "y"))[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)
-    usable = (ranks >= 0) & (ranks < len(lexicon.words)) & ~np.isin(ranks, located.of(*SETS))
-    choices = usable.sum(axis=1)
-    if choices.min() < NEIGHBOURS // 2:
-        return None
-    a, b = (unit(lexicon.matrix[located.of(name)]) for name in "ab")
-    pool = scores(unit(np.nan_to_num(lexicon.matrix[ranks[usable]])), a, b)
-    picks = np.random.default_rng(seed).integers(choices, size=(sets, len(choices)))
-    x, y = np.hsplit(pool[picks + choices.cumsum() - choices], [len(located.rows["x"])])
-    return x.sum(axis=1) - y.sum(axis=1)
+    x, y, a, b = (len(located.rows[name]) for name in SETS)
+    # The statistic is the dot product of two weighted sums: the targets' and the attributes'.
+    weights = {"xy": np.repeat([1, -1], [x, y]), "ab": np.repeat([1 / a, -1 / b], [a, b])}
+    rng, statistics = np.random.default_rng(seed), []
+    for drawn, fixed in permutations(weights):
+        ranks = np.array(located.of(*drawn))[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)
+        usable = (ranks >= 0) & (ranks < len(lexicon.words)) & ~np.isin(ranks, located.of(*SETS))
+        choices = usable.sum(axis=1)
+        if choices.min() < NEIGHBOURS // 2:
+            return None
+        rows, places = np.unique(ranks[usable], return_inverse=True)
+        axis = weights[fixed] @ unit(lexicon.matrix[located.of(*fixed)])
+        pool = np.nan_to_num(unit(lexicon.matrix[rows]) @ axis)[places]
+        picks = rng.integers(choices, size=(sets, len(choices))) + choices.cumsum() - choices
+        statistics.append(pool[picks] @ weights[drawn])
+    return np.array(statistics)
 
 
 def judge(statistic: float, p_value: float, random: Floats | None) -> Baseline:
     if random is None:
         return Baseline()
-    low, high = np.quantile(random, [ALPHA / 2, 1 - ALPHA / 2])
-    above, below = (int(np.sum(side)) for side in (random >= statistic, random <= statistic))
-    p_random = min(1.0, 2 * (min(above, below) + 1) / (len(random) + 1))
+    low = np.quantile(random, ALPHA / 2, axis=1).min()
+    high = np.quantile(random, 1 - ALPHA / 2, axis=1).max()
+    above, below = (
+        int(side.sum(axis=1).max()) for side in (random >= statistic, random <= statistic)
+    )
+    p_random = min(1.0, 2 * (min(above, below) + 1) / (random.shape[1] + 1))
     verdict: Verdict
     if p_random > ALPHA:
         verdict = "noise"

@@ -44,5 +44,6 @@ def learn(lexicon: Lexicon, language: str, without: Iterable[str] = ()) -> Float
     return unit((means[0] - means[1])[None])[0]
 
 
-def remove(vectors: NDArray[np.floating], direction: Floats) -> Floats:
-    return vectors - np.outer(vectors @ direction, direction)
+def remove(vectors: NDArray[np.floating], direction: Floats) -> NDArray[np.floating]:
+    axis = direction.astype(vectors.dtype)  # a whole model stays in single precision
+    return vectors - np.outer(vectors @ axis, axis)

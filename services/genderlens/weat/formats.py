@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from genderlens.errors import InputError
 from genderlens.files import open_decompressed
 from genderlens.files.text import ENCODINGS
+from genderlens.spec.limits import UNPACKED_FREELY
 from genderlens.spec.weat import MAX_DIMENSIONS
 
 Row = tuple[int, str, str | bytes]  # its line or position, its word and its unparsed numbers
@@ -38,7 +39,11 @@ class VectorFile:
 
     def __init__(self, file: BinaryIO, name: str) -> None:
         self.name, self._file = name, file
-        head = self._open().read(_BLOCK)
+        stream = self._open()
+        head = stream.read(_BLOCK)
+        # Unpacking is far quicker than reading lines, so this finds a bomb of short ones at once.
+        for _ in range(2 * UNPACKED_FREELY // _BLOCK):
+            stream.read(_BLOCK)
         for magic, advice in _OTHER_FORMATS.items():
             if re.match(magic, head):
                 raise InputError(f"{name} is {advice}.")

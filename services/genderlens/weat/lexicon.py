@@ -19,7 +19,7 @@ class TooFewWordsError(InputError):
     """The vectors lack too many of the words that were asked for."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Lexicon:
     """Words and their vectors: a whole model, or the rows that were wanted from a file."""
 
@@ -35,12 +35,6 @@ class Lexicon:
                 if unicodedata.normalize("NFC", self.words[row]) == wanted:
                     return row
         return rows[0] if rows else None
-
-    def with_matrix(self, matrix: NDArray[np.floating]) -> "Lexicon":
-        """The same words with other vectors, sparing the work of indexing them again."""
-        other = Lexicon(self.words, matrix, self.size)
-        vars(other)["_spellings"] = self._spellings
-        return other
 
     @functools.cached_property
     def _spellings(self) -> dict[str, list[int]]:
@@ -69,17 +63,18 @@ class Located:
 
     def require(self, words: int) -> None:
         """Refuse a test of which too little is left to be that test."""
-        for name in SETS:
-            given, found = len(getattr(self.test, name)), len(self.rows[name])
-            needed = max(min(math.ceil(given / 2), words), min(given, 2))
+        for sets in (*SETS, SETS):
+            given = sum(len(getattr(self.test, name)) for name in sets)
+            found, half = len(self.of(*sets)), math.ceil(given / 2)
+            needed = half if sets == SETS else max(min(half, words), min(given, 2))
             if found < needed:
                 lost = list(dict.fromkeys(entry.word for entry in self.missing))
                 more = f" and {len(lost) - 40} more" if len(lost) > 40 else ""
                 raise TooFewWordsError(
                     f"Too few words are left for the test {self.test.name!r}: {found} of the "
-                    f"{given} in {name.upper()} have a vector of their own, and it takes {needed}. "
-                    f"Missing: {', '.join(lost[:40])}{more}. Are the lists in the language of the "
-                    "vectors? If so, choose commoner words or lower --min-words."
+                    f"{given} in {', '.join(sets).upper()} have a vector of their own, and it "
+                    f"takes {needed}. Missing: {', '.join(lost[:40])}{more}. Check that the lists "
+                    "are in the language of the vectors, or give lists of commoner words."
                 )
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import statistics
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -40,10 +41,15 @@ def read_lists(file: BinaryIO, name: str) -> dict[str, Any]:
 def tests_in(content: Mapping[str, Any], name: str, languages: list[str]) -> list[Stimuli]:
     """The tests in a file: one, several by name, or either of those under a language's code."""
     tests: list[Stimuli] = []
+    shared = {}
     for key, part in content.items():
-        if key.lower() in languages and isinstance(part, Mapping):
-            tests += _tests(part, name, key.lower())
-    shared = {key: part for key, part in content.items() if key.lower() not in languages}
+        code = key.strip().lower()
+        if not isinstance(part, Mapping) or not (
+            code in languages or re.fullmatch("[a-z]{2}", code)
+        ):
+            shared[key] = part
+        elif code in languages:
+            tests += _tests(part, name, code)
     if tests := tests + list(_tests(shared, name, None)):
         return tests
     raise _no_test(name)

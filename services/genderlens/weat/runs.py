@@ -97,7 +97,7 @@ def run_tests(models: Iterable[Vectors], spec: Weat) -> tuple[dict[str, pl.DataF
 
     for model in chain([first], models):
         assert model.words == first.words, "runs on one corpus share their vocabulary"
-        lexicon = lexicon.with_matrix(model.matrix)
+        lexicon.matrix = model.matrix
         gender = None
         if spec.version == "raw" and spec.language in languages.codes("nouns"):
             with contextlib.suppress(TooFewWordsError):
