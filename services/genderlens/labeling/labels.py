@@ -1,23 +1,114 @@
 """Names a cluster by the WordNet ancestors nearest its words (Chang and McKeown 2019, §5.1)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from genderlens.errors import InputError
 from genderlens.labeling.senses import SIMILARITY, choose_senses
-from genderlens.labeling.taxonomy import Taxonomy
+from genderlens.labeling.taxonomy import FAR, Taxonomy
+from genderlens.labeling.wordnet import WordNet
+from genderlens.spec.base import Method
+from genderlens.spec.clustering import Labeling
+
+MOST_WORDS = 2_000
+_LABELS = 4
+# A label fits if at least two words, and a quarter of them all, lie within _REACH edges below it.
+_REACH, _SHARE = 3, 0.25
+_SHALLOWEST = 3  # the nouns above this depth are such as "abstraction", "object" and "attribute"
 
 
-def rank_labels(words: Sequence[str], taxonomy: Taxonomy) -> list[str]:
-    options = [senses for word in words if (senses := taxonomy.senses(word))]
+@dataclass(frozen=True)
+class Naming:
+    labels: list[str]  # the nearest ancestors, best first
+    poor_fits: dict[str, str]  # those of them that a study withholds, and why
+    pos: str  # whether the words were read as NOUN or as VERB
+    senses: dict[str, str]  # each word's chosen sense, as NLTK names it: "day.n.01"
+    missing: list[str]  # the words without one
+
+    @property
+    def fitting(self) -> list[str]:
+        return [label for label in self.labels if label not in self.poor_fits]
+
+
+def label_words(
+    words: Sequence[str],
+    wordnet: WordNet,
+    *,
+    method: Method = Labeling.method,
+    pos: str | None = None,
+) -> Naming:
+    """Name untagged words. Without `pos`, each may be a noun or a verb."""
+    distinct = list(dict.fromkeys(filter(None, (" ".join(word.lower().split()) for word in words))))
+    if not 0 < len(distinct) <= MOST_WORDS:
+        raise InputError(f"Got {len(distinct):,} words to label. Give from 1 to {MOST_WORDS:,}.")
+    if pos not in (None, *(parts := ["NOUN"] if method == "paper" else list(wordnet))):
+        raise InputError(f"Bad value for pos: {pos!r:.40}. This method takes {' or '.join(parts)}.")
+    return label_terms(dict.fromkeys([pos] if pos else parts, distinct), wordnet, method=method)
+
+
+def label_terms(terms: Mapping[str, Sequence[str]], wordnet: WordNet, *, method: Method) -> Naming:
+    """Name a cluster, given its lemmas by part of speech.
+
+    The paper names the nouns and judges nothing. Otherwise we take nouns or verbs, whichever are
+    more, and the others if only they give a label that fits.
+    """
+    words = list(dict.fromkeys(word for lemmas in terms.values() for word in lemmas))
+    options = {
+        pos: {word: senses for word in terms.get(pos, ()) if (senses := taxonomy.senses(word))}
+        for pos, taxonomy in wordnet.items()
+        if pos == "NOUN" or method != "paper"
+    }
+    namings = []
+    for pos in sorted(options, key=lambda pos: (-len(options[pos]), pos not in terms)):
+        taxonomy, known = wordnet[pos], options[pos]
+        choice = _choose(known, taxonomy)
+        chosen = list(choice.values())
+        labels = _rank(chosen, taxonomy, pos)
+        faults = {
+            name: "the words are mostly adjectives"
+            if len(set(terms.get("ADJ", ())) - set(known)) > len(known)
+            else _fault(label, chosen, len(words), taxonomy, pos)
+            for name, label in labels.items()
+            if method != "paper"
+        }
+        poor_fits = {name: fault for name, fault in faults.items() if fault}
+        senses = {word: taxonomy.key(choice[word]) for word in known}
+        missing = [word for word in words if word not in known]
+        namings.append(Naming(list(labels), poor_fits, pos, senses, missing))
+        if namings[-1].fitting:
+            return namings[-1]
+    return namings[0]
+
+
+def _choose(options: dict[str, list[int]], taxonomy: Taxonomy) -> dict[str, int]:
     if not options:
-        return []
-    flat = [sense for senses in options for sense in senses]
-    rows = choose_senses(taxonomy.edges(flat, flat), [len(senses) for senses in options])
-    chosen = [flat[row] for row in rows]
-    candidates = sorted({above for sense in chosen for above in taxonomy.hypernyms(sense)})
+        return {}
+    words = sorted(options)  # so that the order they came in cannot break a tie
+    senses = [sense for word in words for sense in options[word]]
+    rows = choose_senses(taxonomy.edges(senses, senses), [len(options[word]) for word in words])
+    return {word: senses[row] for word, row in zip(words, rows, strict=True)}
+
+
+def _rank(chosen: list[int], taxonomy: Taxonomy, pos: str) -> dict[str, int]:
+    """The best labels, by name: the ancestors of least summed distance to the chosen senses."""
+    ancestors = {above for sense in chosen for above in taxonomy.hypernyms(sense)}
+    # Verbs' trees are so low that the best name is often one of the words, itself a root.
+    candidates = sorted(ancestors | set(chosen if pos == "VERB" else ()))
     if not candidates:
-        return []
+        return {}
     closeness = SIMILARITY[taxonomy.edges(candidates, chosen)].sum(axis=1)
-    order = np.argsort(-closeness, kind="stable")
-    return list(dict.fromkeys(taxonomy.names[candidates[i]] for i in order))[:4]
+    labels: dict[str, int] = {}
+    for place in np.argsort(-closeness, kind="stable"):
+        labels.setdefault(taxonomy.names[candidates[place]], candidates[place])
+        if len(labels) == _LABELS:
+            break
+    return labels
+
+
+def _fault(label: int, chosen: list[int], words: int, taxonomy: Taxonomy, pos: str) -> str | None:
+    if pos == "NOUN" and max(taxonomy.above(label).values()) < _SHALLOWEST:
+        return "too general"
+    covered = sum(taxonomy.above(sense).get(label, FAR) <= _REACH for sense in chosen)
+    return "too far from most words" if covered < max(min(2, words), _SHARE * words) else None

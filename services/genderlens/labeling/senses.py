@@ -25,7 +25,19 @@ def choose_senses(edges: NDArray[np.uint8], sizes: Sequence[int]) -> NDArray[np.
 
 
 def _exhaustive(edges: NDArray[np.uint8], words: list[slice]) -> NDArray[np.intp]:
-    return _descend(edges, words)
+    chosen = np.array([word.start for word in words])
+    sizes = np.array([word.stop - word.start for word in words])
+    from_settled = SIMILARITY[edges[chosen[sizes == 1]]].sum(axis=0)
+    open_words = [word for word in words if word.stop - word.start > 1]
+    totals = np.zeros(1, dtype=np.int64)  # for every combination of the words so far
+    for n, word in enumerate(open_words):
+        similarity = SIMILARITY[edges[:, word]]
+        gains = from_settled[None, word]
+        for earlier in open_words[:n]:
+            gains = (gains[:, None] + similarity[earlier]).reshape(-1, gains.shape[1])
+        totals = (totals[:, None] + gains).ravel()
+    chosen[sizes > 1] += np.array(np.unravel_index(totals.argmax(), sizes[sizes > 1]), dtype=int)
+    return chosen
 
 
 def _descend(edges: NDArray[np.uint8], words: list[slice]) -> NDArray[np.intp]:

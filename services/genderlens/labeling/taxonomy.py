@@ -33,6 +33,7 @@ class Taxonomy:
             bounds = [0, *arrays[f"{pos}.{name}.sizes"].cumsum().tolist()]
             return Lists(bounds, arrays[f"{pos}.{name}"])
 
+        self._letter = pos[0].lower()
         self.names = lines("names")
         self._words = lines("words")
         self._endings = [line.split(" ") for line in lines("endings")]
@@ -40,7 +41,6 @@ class Taxonomy:
         self._senses = lists("senses")
         self._hypernyms = lists("hypernyms")
         self._classes = lists("classes")  # what an instance, such as Paris, is an instance of
-        self._rootless = pos == "VERB"
         self.above = functools.cache(self._above)
 
     def senses(self, word: str) -> list[int]:
@@ -56,17 +56,18 @@ class Taxonomy:
                 found += self._senses.at(place)
         return list(dict.fromkeys(found))
 
+    def key(self, sense: int) -> str:
+        """The name under which NLTK finds the sense."""
+        word = self.names[sense].lower().replace(" ", "_")
+        return f"{word}.{self._letter}.{self.senses(word).index(sense) + 1:02}"
+
     def hypernyms(self, sense: int) -> list[int]:
         """All of a sense's ancestors by the hypernym relation alone."""
         return list(self._climb(sense, self._hypernyms))[1:]
 
     def _above(self, sense: int) -> dict[int, int]:
-        """The sense and each of its ancestors, with the fewest edges up to it.
-
-        Verbs have hundreds of roots. As in NLTK, they meet one step past their farthest ancestor.
-        """
-        edges = self._climb(sense, self._hypernyms, self._classes)
-        return edges | {-1: max(edges.values()) + 1} if self._rootless else edges
+        """The sense and each of its ancestors, with the fewest edges up to it."""
+        return self._climb(sense, self._hypernyms, self._classes)
 
     def _climb(self, sense: int, *relations: Lists) -> dict[int, int]:
         edges, queue = {sense: 0}, [sense]
@@ -79,24 +80,31 @@ class Taxonomy:
         return edges
 
     def edges(self, rows: Sequence[int], columns: Sequence[int]) -> NDArray[np.uint8]:
-        """(rows, columns): the shortest path between two senses by way of a common ancestor."""
-        row, ancestor, up = self._paths(rows)
-        column, meeting, down = self._paths(columns)
-        nodes = np.union1d(ancestor, meeting)
-        descent = np.full((len(nodes), len(columns)), FAR, dtype=np.uint8)
-        descent[nodes.searchsorted(meeting), column] = down
-        ancestor = nodes.searchsorted(ancestor)
-        shortest = np.full((len(rows), len(columns)), FAR, dtype=np.uint8)
-        starts, sizes = row.searchsorted(range(len(rows))), np.bincount(row)
-        for step in range(sizes.max()):  # each row's first ancestor, then its second, and so on
-            path = starts + np.minimum(step, sizes - 1)
-            np.minimum(shortest, descent[ancestor[path]] + up[path, None], out=shortest)
+        """(rows, columns): the shortest path between two senses by way of a common ancestor.
+
+        Verbs in different trees are FAR apart. NLTK's imaginary root would put any two roots
+        nearer each other than most verbs of one tree.
+        """
+        ancestors, down, sizes = self._paths(columns)
+        nodes = np.unique(ancestors)
+        descents = np.full((len(nodes) + 1, len(columns)), FAR, dtype=np.uint8)
+        descents[nodes.searchsorted(ancestors), np.arange(len(columns)).repeat(sizes)] = down
+        shortest = np.empty((len(rows), len(columns)), dtype=np.uint8)
+        block = 1 + (1 << 16) // len(columns)  # rows whose paths fit the cache
+        for first in range(0, len(rows), block):
+            ancestors, up, sizes = self._paths(rows[first : first + block])
+            # Padded with its last path, each row has equally many.
+            paths = sizes.cumsum() - 1 - np.minimum(np.arange(sizes.max())[:, None], sizes - 1)
+            places = nodes.searchsorted(ancestors)
+            places[nodes.take(places, mode="clip") != ancestors] = len(nodes)
+            shortest[first : first + block] = (descents[places[paths]] + up[paths, None]).min(
+                axis=0
+            )
         return shortest
 
-    def _paths(self, senses: Sequence[int]) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.uint8]]:
-        """Per path upward: its start's place in `senses`, its end, and its edges."""
+    def _paths(self, senses: Sequence[int]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        """All paths upward from `senses`: their ends, their edges, and how many each sense has."""
         above = [self.above(sense) for sense in senses]
         ends = np.fromiter(itertools.chain.from_iterable(above), dtype=np.int32)
         edges = np.fromiter(itertools.chain.from_iterable(map(dict.values, above)), dtype=np.int32)
-        starts = np.arange(len(senses)).repeat([len(paths) for paths in above])
-        return starts, ends, edges.clip(max=FAR).astype(np.uint8)
+        return ends, edges.clip(max=FAR).astype(np.uint8), np.array([len(paths) for paths in above])
