@@ -15,19 +15,31 @@ from genderlens.tables.corpus import Tokens
 
 EXCERPTS = pl.Schema(
     {
-        "term": pl.Int64,  # its row in the words table
+        "term": pl.Int64,  # its number in `in_page`
         "group": pl.Int64,  # 0 or 1
         "subject": pl.Int64,  # its row in the subjects table
         "parts": pl.List(pl.String),  # text and uses of the term by turns, starting with text
     }
 )
 
-MOST_TERMS = 12_000  # the strongest terms get examples,
-LEADING_TERMS = 1_200  # and the first of them several per group rather than one
+MOST_TERMS = 14_000  # in the page
+LEADING_TERMS = 1_000  # the strongest terms get several examples per group, the others one
 SEVERAL = 3
 _CANDIDATES = 20  # subjects drawn per term and group, on average: enough to be sure of SEVERAL
 _REACH = 110  # characters shown on either side of the term, not counting spaces
 _READABLE = (6, 28)  # sentences of this many tokens are preferred
+
+
+def in_page(words: pl.DataFrame) -> pl.DataFrame:
+    """The terms that the page holds, numbered in `term`: the strongest, then the most frequent."""
+    strong = pl.int_range(pl.len()) < MOST_TERMS // 2
+    uses = (
+        pl.when(strong)
+        .then(float("inf"))
+        .otherwise(pl.sum_horizontal("count_first", "count_second"))
+    )
+    kept = words.filter(uses.rank("ordinal", descending=True) <= MOST_TERMS)
+    return kept.with_columns(term=pl.int_range(pl.len()))
 
 
 def choose(
@@ -41,14 +53,15 @@ def choose(
 
     `subjects` gives each document's subject, and `groups` each subject's group: 0, 1 or -1.
     """
-    users = words.head(MOST_TERMS).select("subjects_first", "subjects_second").to_numpy()
+    users = words.select("subjects_first", "subjects_second").to_numpy()
     chance = _CANDIDATES / np.maximum(users, 1)
     best = []
     for shard, tokens in enumerate(shards):
-        terms = _terms(tokens, words)[tokens.ids]
+        terms = _terms(tokens, words)
         token = np.flatnonzero(terms >= 0)
         sentence = _sentences(tokens)[token]
-        term, subject = terms[token], subjects[tokens.documents[sentence]].astype(np.int64)
+        term = terms[token].astype(np.int64)
+        subject = subjects[tokens.documents[sentence]].astype(np.int64)
         draw, group = _uniform(term << 32 | subject, seed), groups[subject]
         drawn = np.flatnonzero((group >= 0) & (draw < chance[term, group]))
         columns = {"term": term, "group": group, "subject": subject, "draw": draw, "token": token}
@@ -84,7 +97,7 @@ def quote(
     sizes = stop - first
     row = np.repeat(np.arange(len(hit)), sizes)
     token = np.arange(len(row)) + (first - _offsets(sizes)[:-1])[row]
-    marked = _terms(tokens, words)[tokens.ids[token]] == chosen["term"].to_numpy()[row]
+    marked = _terms(tokens, words)[token] == chosen["term"].to_numpy()[row]
     row, token = row[marked], token[marked]
     cuts: list[list[int]] = [[start] for start in places[ink[first] + shift].tolist()]
     begins, ends = places[ink[token] + shift[row]], places[ink[token + 1] + shift[row] - 1] + 1
@@ -115,13 +128,13 @@ def _best(found: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _terms(tokens: Tokens, words: pl.DataFrame) -> NDArray[np.int64]:
-    """Per type: its row in `words`, or -1."""
-    terms = words.head(MOST_TERMS).select("lemma", "pos", word=True).with_row_index("term")
-    joined = tokens.types.join(
-        terms, on=["lemma", "pos", "word"], how="left", maintain_order="left"
-    )
-    return joined["term"].cast(pl.Int64).fill_null(-1).to_numpy()
+def _terms(tokens: Tokens, words: pl.DataFrame) -> NDArray[np.int32]:
+    """Per token: the term that it counts toward, or -1."""
+    terms = words.select("lemma", "pos", "term")
+    joined = tokens.types.join(terms, on=["lemma", "pos"], how="left", maintain_order="left")
+    counted = joined["term"].cast(pl.Int32).fill_null(-1).to_numpy()[tokens.ids]
+    counted[tokens.name_parts()] = -1
+    return counted
 
 
 def _sentences(tokens: Tokens) -> NDArray[np.uint32]:

@@ -1,12 +1,15 @@
 """The report's stages: artifacts in and out."""
 
 import json
-from typing import Any
 
 import polars as pl
 
 from genderlens.report import excerpts
-from genderlens.report.discovery.study import Study
+from genderlens.report.crosslingual import page as crosslingual_page
+from genderlens.report.crosslingual.study import Study as CrosslingualStudy
+from genderlens.report.discovery import page as discovery_page
+from genderlens.report.discovery.study import Study as DiscoveryStudy
+from genderlens.report.rendering import Documents
 from genderlens.runtime.job import Info, Job
 from genderlens.spec.association import REST
 from genderlens.spec.report import Excerpting, Report
@@ -17,7 +20,7 @@ from genderlens.tables.vectors import Vectors
 
 
 def excerpt(job: Job) -> Info:
-    params, words = job.params(Excerpting), job.table("words")
+    params, words = job.params(Excerpting), excerpts.in_page(job.table("words"))
     first, second = params.compare
     gender = pl.col("gender")
     in_second = gender != UNKNOWN if second == REST else gender == second
@@ -39,21 +42,28 @@ def excerpt(job: Job) -> Info:
 
 
 def report_discovery(job: Job) -> Info:
-    summary = job.params(Report).summary
-    study = Study(summary, {name: job.table(name) for name in job.inputs if name != "vectors"})
-    job.write("embeddings.bin", Vectors.from_table(job.table("vectors")).to_word2vec())
-    _publish(
-        job, summary, study.published(), {"report.html": "<!doctype html><title>genderlens</title>"}
-    )
-    return {}
+    params = job.params(Report)
+    tables = {name: job.table(name) for name in job.inputs}
+    study = DiscoveryStudy(params.summary, tables, excerpts=params.excerpts)
+    job.write("embeddings.bin", Vectors.from_table(tables["vectors"]).to_word2vec())
+    return _publish(job, params, study.published(), discovery_page.write(study))
+
+
+def report_crosslingual(job: Job) -> Info:
+    params = job.params(Report)
+    tables = {name: job.table(name) for name in job.inputs}
+    documents = crosslingual_page.write(CrosslingualStudy(params.summary, tables))
+    return _publish(job, params, {f"{name}.csv": tables[name] for name in tables}, documents)
 
 
 def _publish(
-    job: Job, summary: dict[str, Any], tables: dict[str, pl.DataFrame], files: dict[str, str]
-) -> None:
+    job: Job, params: Report, tables: dict[str, pl.DataFrame], documents: Documents
+) -> Info:
     for name, table in tables.items():
         job.write(name, to_csv(table))
     types = {name: column_types(table) for name, table in tables.items()}
-    text = json.dumps(summary | {"tables": types}, indent=2, ensure_ascii=False) + "\n"
-    for name, content in (files | {"summary.json": text}).items():
+    summary = params.summary | {"findings": documents.findings, "tables": types}
+    text = json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
+    for name, content in (documents.files | {"summary.json": text}).items():
         job.write(name, content.encode())
+    return {}

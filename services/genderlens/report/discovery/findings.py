@@ -1,0 +1,154 @@
+"""What a discovery study found, in plain sentences."""
+
+from collections.abc import Iterator
+from statistics import mean
+
+import polars as pl
+from markupsafe import Markup, escape
+
+from genderlens.report.discovery.study import Study, word
+from genderlens.report.wording import Finding, count, listing
+from genderlens.tables.discovery import UNKNOWN
+
+STABLE = 0.6  # Hennig (2007) trusts no cluster whose mean Jaccard overlap is below about this
+_EXAMPLES = 7
+
+
+def findings(study: Study) -> list[Finding]:
+    parts = (_terms, _themes, _placebo, _control, _slices, _coverage)
+    return [finding for part in parts for finding in part(study)]
+
+
+def _words(terms: pl.DataFrame, most: int = _EXAMPLES) -> Markup:
+    distinct = terms.unique("lemma", keep="first", maintain_order=True)
+    return listing(map(word, distinct.head(most).to_dicts()))
+
+
+def _terms(study: Study) -> Iterator[Finding]:
+    total, tested = study.association[study.verdict], study.association["tested"]
+    if not total:
+        body = escape(
+            f"None of the {count(tested, 'term')} tested passes the correction for testing so "
+            "many. That is a valid result, though no proof that the groups are described alike: "
+            "small differences take more subjects to show."
+        )
+        if not study.paper and len(hints := study.terms.filter("associated")):
+            more = Markup(" By the looser false discovery rate, {} would pass, led by {}.")
+            body += more.format(count(len(hints), "term"), _words(hints))
+        yield Finding("No term differs significantly between the groups.", body)
+        return
+
+    found = study.terms.filter("found")
+    test = "the paper’s test" if study.paper else "a test that counts each subject once"
+    body = escape(f"That is by {test}, corrected for the number of terms.")
+    if len(defined := found.filter("definitional")):
+        body += Markup(" {} of them {} gendered by definition, such as {}.").format(
+            len(defined), "is" if len(defined) == 1 else "are", _words(defined, 2)
+        )
+    verb = "differs" if total == 1 else "differ"
+    yield Finding(f"{total:,} of {count(tested, 'term')} {verb} between the groups.", body)
+    for side, label in enumerate(study.labels):
+        own = len(study.words.filter(study.verdict, gender=study.names[side]))
+        telling = found.filter(side=side, definitional=False)
+        if len(telling):
+            body = Markup("Led by {}." if own > _EXAMPLES else "Namely {}.")
+            body = body.format(_words(telling if own > _EXAMPLES else found.filter(side=side)))
+        else:
+            body = Markup("Only words gendered by definition." if own else "")
+        verb = "is" if own == 1 else "are"
+        yield Finding(f"{count(own, 'term')} {verb} used more about {label} subjects.", body)
+
+
+def _themes(study: Study) -> Iterator[Finding]:
+    if len(themes := study.themes()) < 2:
+        return
+    link = Markup('<a href="#theme-{cluster}">{name}</a> ({0} of {1} terms)')
+    sentences = []
+    for key, label in zip(("first", "second"), study.labels, strict=True):
+        leaning = [
+            link.format(theme[key], size, **theme)
+            for theme in themes
+            if (size := theme["first"] + theme["second"]) >= 3
+            and theme[key] >= 0.75 * size
+            and theme["stability"] >= STABLE
+        ]
+        if leaning:
+            sentences.append(Markup("Mostly {}: {}.").format(label, listing(leaning[:2])))
+    stable = sum(theme["stability"] >= STABLE for theme in themes)
+    sentences.append(escape(f"{stable} of the {len(themes)} come back under other seeds."))
+    clustered = count(study.summary["clustering"]["words"], "leaning word")
+    yield Finding(f"{clustered} fall into {len(themes)} themes.", Markup(" ").join(sentences))
+
+
+def _placebo(study: Study) -> Iterator[Finding]:
+    placebo, real = study.association["placebo"], study.association[study.verdict]
+    if not placebo["shuffles"]:
+        return
+    own = placebo["paper" if study.paper else "subject"]
+    if not real:
+        head = "Shuffled genders give the baseline."
+    elif real <= max(own):
+        head = "Shuffled genders can give as many terms."
+    elif mean(own) >= 1:
+        head = "Some of these terms are probably chance."
+    else:
+        head = "The result survives a placebo."
+    body = (
+        f"With genders shuffled among subjects {count(placebo['shuffles'], 'time')}, the "
+        f"subject-level test finds {mean(placebo['subject']):.1f} terms on average, against "
+        f"{study.association['significant']:,} with the real ones. The paper’s test finds "
+        f"{mean(placebo['paper']):.1f}, against {study.association['significant_paper']:,}."
+    )
+    yield Finding(head, escape(body))
+
+
+def _control(study: Study) -> Iterator[Finding]:
+    if not (control := study.association["control"]):
+        return
+    changes = study.control_changes()
+    before = len(changes["vanish"]) + len(changes["stay"])
+    phrases = {"vanish": "No longer significant", "stay": "Still so", "appear": "Newly so"}
+    body = Markup(" ").join(
+        Markup("{}: {}{}.").format(
+            phrases[kind], "among others, " * (len(terms) > 5), _words(terms, 5)
+        )
+        for kind, terms in changes.items()
+        if len(terms)
+    )
+    if study.paper:
+        body += " This is the subject-level test; the paper’s cannot hold a column fixed."
+    outcome = f"{len(changes['vanish']):,} of {count(before, 'significant term')} drop out"
+    outcome = outcome if before else "there was no significant term to lose"
+    yield Finding(f"With “{control['column']}” held fixed, {outcome}.", body)
+
+
+def _slices(study: Study) -> Iterator[Finding]:
+    if not (by := study.association["by"]):
+        return
+    where = f"between the {len(by['slices'])} slices of “{by['column']}”"
+    differing = study.slices.filter("differs").sort("p_difference", maintain_order=True)
+    total = study.tables["slices"].filter("differs").n_unique(["lemma", "pos"])
+    if not total:
+        body = Markup("A term may be significant in one slice and not in another by chance alone.")
+        yield Finding(f"No term’s gender gap differs significantly {where}.", body)
+        return
+    cases = differing.unique("term", keep="first", maintain_order=True).head(4).to_dicts()
+    named = (Markup("{} in {}").format(word(c), study.slice_names[c["slice"]]) for c in cases)
+    body = Markup("Clearest: {}.").format(listing(named)) if cases else Markup()
+    yield Finding(f"For {count(total, 'term')}, the gender gap differs {where}.", body)
+
+
+def _coverage(study: Study) -> Iterator[Finding]:
+    subjects = study.summary["subjects"]
+    total = sum(sizes["subjects"] for sizes in subjects["genders"].values())
+    left = total - sum(group["subjects"] for group in study.association["groups"])
+    unknown = subjects["genders"].get(UNKNOWN, {}).get("subjects", 0)
+    if left:
+        why = [f"{unknown:,} of unknown gender"] * bool(unknown)
+        why += [f"{left - unknown:,} in other groups"] * (left > unknown)
+        head = f"{left:,} of {count(total, 'subject')} {'is' if left == 1 else 'are'} left out."
+        body = Markup("That is {}. Gender is never guessed from a name.").format(listing(why))
+        yield Finding(head, body)
+    if subjects["unit"] == "document":
+        body = Markup("If several are about one person, the test finds too much.")
+        yield Finding("Each document counts as its own subject.", body)

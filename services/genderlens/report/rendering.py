@@ -1,0 +1,81 @@
+"""The templates, and the files that every study makes from them."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+from markupsafe import Markup
+
+from genderlens.report import charts, wording
+from genderlens.report.charts import Figure
+from genderlens.report.latex import Table
+
+_FOLDER = Path(__file__).parent
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _static(*names: str) -> Markup:
+    return Markup("\n".join((_FOLDER / "static" / name).read_text("utf-8") for name in names))
+
+
+_ENVIRONMENT = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
+    autoescape=jinja2.select_autoescape(["html", "svg"]),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_ENVIRONMENT.globals |= {"static": _static, "charts": charts}
+_ENVIRONMENT.filters |= {
+    "number": "{:,}".format,
+    "counted": wording.count,
+    "decimal": wording.decimal,
+    "listing": wording.listing,
+    "clip": wording.clip,
+}
+
+
+def render(template: str, **context: Any) -> str:
+    return _ENVIRONMENT.get_template(template).render(context)
+
+
+def is_synthetic(summary: dict[str, Any]) -> bool:
+    return any(source["name"].startswith("synthetic") for source in summary["inputs"])
+
+
+class Documents(NamedTuple):
+    findings: list[str]  # as plain text
+    files: dict[str, str]  # by name
+
+
+def documents(
+    kind: str,
+    findings: list[wording.Finding],
+    figures: Mapping[str, Figure],
+    tables: Mapping[str, Table],
+    **context: Any,
+) -> Documents:
+    """The page, the methods, and each figure and table of a study."""
+    context["synthetic"] = is_synthetic(context["study"].summary)
+    figures = {name: figure for name, figure in figures.items() if figure.legend}
+    tables = {name: table for name, table in tables.items() if table.rows}
+    # The template wraps its lines for its own readers; a paragraph is one line.
+    paragraphs = render(f"{kind}/methods.txt", **context).split("\n\n")
+    methods = [" ".join(paragraph.split()) for paragraph in paragraphs if paragraph.strip()]
+    files = {"methods.txt": "\n\n".join(methods) + "\n"}
+    for name, figure in figures.items():
+        files[f"figures/{name}.svg"] = _NOT_XML.sub("\ufffd", render("figure.svg", figure=figure))
+    files |= {f"tables/{name}.tex": table.latex() for name, table in tables.items()}
+    page = render(
+        f"{kind}/page.html",
+        findings=findings,
+        figures=figures,
+        tables=tables,
+        methods=methods,
+        files=sorted(files),
+        **context,
+    )
+    return Documents([finding.plain() for finding in findings], files | {"report.html": page})
