@@ -178,7 +178,7 @@ def test_a_difference_that_frequency_explains_is_noise(tmp_path):
     vectors = {f"w{i}": rng.normal((1 - i / 1000, i / 1000), 0.1) for i in range(1000)}
     x, y = ([f"w{start + 10 * i}" for i in range(8)] for start in (100, 800))
     result = run_weat(save(tmp_path / "v.txt", vectors | PLANE), x=x, y=y, a="a", b="b")
-    assert (result.verdict, result.random_low > 5, result.p_value < 0.001) == ("noise", True, True)
+    assert (result.verdict, result.statistic > 5, result.p_value < 0.001) == ("noise", True, True)
 
 
 def test_targets_that_any_attributes_would_set_apart_are_noise(tmp_path):

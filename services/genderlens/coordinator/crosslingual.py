@@ -72,7 +72,7 @@ def _language(
     if len(shards) < len(asked):
         return None
     tokens = {f"tokens/{i:06}": shard.outputs["tokens"] for i, shard in enumerate(shards)}
-    merged = shards[0].info.get("merged", {})
+    merged = shards[0].info["merged"]
 
     tested, vocabulary = [], {}
     for version, runs in models.items():

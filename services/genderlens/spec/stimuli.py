@@ -32,7 +32,7 @@ def clean(test: Stimuli) -> Stimuli:
     """The test with each word once. A word on both sides of a pair is refused."""
     sets: dict[str, dict[str, str]] = {name: {} for name in SETS}
     for name, words in sets.items():
-        for word in filter(None, map(str.strip, getattr(test, name))):
+        for word in filter(None, (" ".join(word.split()) for word in getattr(test, name))):
             words.setdefault(lower(word), unicodedata.normalize("NFC", word))
         if not words:
             raise InputError(f"The list {name.upper()} of the test {test.name!r} has no words.")

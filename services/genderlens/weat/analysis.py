@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genderlens.errors import InputError
-from genderlens.spec.stimuli import SETS, clean
+from genderlens.spec.stimuli import SETS, clean, lower
 from genderlens.spec.weat import Stimuli, Testing
 from genderlens.weat import statistics
 from genderlens.weat.baseline import VERDICTS, Verdict, judge, random_statistics
@@ -32,7 +32,7 @@ class WeatResult:
     p_random: float | None
     verdict: Verdict
     scores: dict[str, dict[str, float]]  # "x" and "y" to word to s(w)
-    spellings: dict[str, str]  # words that the vectors spell otherwise, and how
+    spellings: dict[str, str]  # words found neither as typed nor in lower case, and as what
 
     def __str__(self) -> str:
         effect = f"{self.effect_size:.4f}"
@@ -88,7 +88,7 @@ def measure(lexicon: Lexicon, stimuli: Stimuli, testing: Testing) -> WeatResult:
             word: lexicon.words[row]
             for rows in located.rows.values()
             for word, row in rows.items()
-            if lexicon.words[row] != word
+            if lexicon.words[row] not in (word, lower(word))
         },
     )
 
