@@ -1,6 +1,7 @@
 """Every form of one small corpus gives the documents of the clean file."""
 
 import bz2
+import contextlib
 import csv
 import gzip
 import io
@@ -11,7 +12,10 @@ import zipfile
 import polars as pl
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 
+from genderlens.errors import InputError
 from genderlens.files import pack
 
 HEADER = ["professor", "gender", "year", "review"]
@@ -79,7 +83,9 @@ FORMS = {
     "BOM": {"a.csv": CLEAN.encode("utf-8-sig")},
     "UTF-16 without BOM": {"a.csv": CLEAN.encode("utf-16-le")},
     "Windows-1252": {"a.csv": CLEAN.replace("'", "’").encode("cp1252")},
-    "mojibake": {"a.csv": CLEAN.replace("'", "â€™").replace("é", "Ã©")},
+    "mojibake": {
+        "a.csv": changed(0, 3, "Sheâ€™s great, and her â€œlabsâ€ are fun.").replace("é", "Ã©")
+    },
     "decomposed": {"a.csv": CLEAN.replace("é", "e\u0301").replace("ú", "u\u0301", 1)},
     "title rows": {"a.csv": "Reviews,,,\nExported, by hand\n\n" + CLEAN},
     "empty rows": {"a.csv": CLEAN.replace("\n", "\n\n,,,\n")},
@@ -135,6 +141,18 @@ def test_columns_go_by_number_without_a_header(read, files):
 
 def test_a_sheet_that_is_left_out_is_named(read):
     assert "the sheet 'About' of a.xlsx" in read(FORMS["xlsx"])[1]["notes"][0]
+
+
+@given(
+    st.sampled_from(sorted(FORMS)), st.integers(0, 5_000), st.integers(0, 50), st.binary(max_size=2)
+)
+def test_a_damaged_file_is_read_or_refused_with_a_message(read, form, place, lost, junk):
+    name, content = next(iter(FORMS[form].items()))
+    content = content.encode() if isinstance(content, str) else content
+    place %= len(content)
+    with contextlib.suppress(InputError):
+        documents, info = read({name: content[:place] + junk + content[place + lost :]})
+        assert len(documents) == info["documents"]["used"] > 0
 
 
 def test_numeric_ids_are_one_subject_in_any_format(read):

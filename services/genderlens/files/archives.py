@@ -28,6 +28,7 @@ _CODECS: dict[bytes, Callable[[BinaryIO], Any]] = {
 _DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     OSError,
+    ValueError,
     cast(type[Exception], isal_zlib.error),
     lzma.LZMAError,
     tarfile.TarError,
@@ -192,6 +193,8 @@ def _temporary() -> BinaryIO:
 def undamaged(name: str) -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except _DAMAGE as error:
         raise InputError(
             f"{name} cannot be unpacked ({error}). Is it cut short, damaged or locked with a "

@@ -23,7 +23,12 @@ _MARKUP = {
     rf"(?i)</?(?:{_BLOCK}){_ATTRIBUTES}": "\n\n",
 }
 _ENTITY = r"&(?:amp;)*(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
-_MOJIBAKE = r"â€|[ÂÃ][\x{80}-\x{bf}ŒœŠšŸŽžƒˆ˜–-™]"
+# Western letters and punctuation, as they look once a program has taken UTF-8 for Windows-1252.
+_MOJIBAKE = {
+    chr(code).encode().decode(encoding, "replace").replace("\ufffd", lost): chr(code)
+    for code in [*range(0xA0, 0x100), *range(0x2010, 0x2027), 0x20AC, 0x2122]
+    for encoding, lost in (("cp1252", "\ufffd"), ("cp1252", "\x9d"), ("latin-1", ""))
+} | {"â€": "”"}  # its last byte is often dropped
 _PLAIN = (
     dict.fromkeys("‘’ʼ", "'")
     | dict.fromkeys("“”„", '"')
@@ -64,10 +69,7 @@ def is_placeholder(texts: pl.Series) -> pl.Series:
 
 def labels(cells: pl.Series) -> pl.Series:
     """Cells as every format would hold them: unpadded, 7.0 as 7, and null if empty."""
-    plain = cells.unique().drop_nulls()
-    tidy = single_spaced(plain.str.replace_all(ITEMS, ", ", literal=True).str.normalize("NFC"))
-    tidy = tidy.str.strip_chars("\ufeff\u200b ").str.replace(r"^(-?\d+)[.,]00?$", "$1")
-    return cells.replace(plain, tidy.replace("", None))
+    return _where(cells, cells.str.contains(r"^$|^ | $|  |[^ -~]|[.,]00?$"), _tidy)
 
 
 def tag_lists(cells: pl.Series) -> pl.Series:
@@ -92,6 +94,12 @@ def _where(
     return texts.clone().scatter(rows, change(texts.gather(rows))) if len(rows) else texts
 
 
+def _tidy(cells: pl.Series) -> pl.Series:
+    cells = single_spaced(cells.str.replace_all(ITEMS, ", ", literal=True).str.normalize())
+    cells = cells.str.strip_chars("\ufeff\u200b ").str.replace(r"^(-?\d+)[.,]00?$", "$1")
+    return cells.replace("", None)
+
+
 def _without_entities(texts: pl.Series) -> pl.Series:
     found = texts.str.extract_all(_ENTITY).explode().drop_nulls().unique()
     meanings = {entity: html.unescape(re.sub("^&(amp;)+(?=.)", "&", entity)) for entity in found}
@@ -105,12 +113,4 @@ def _without_tags(texts: pl.Series) -> pl.Series:
 
 
 def _plain(texts: pl.Series) -> pl.Series:
-    texts = _where(texts, texts.str.contains(_MOJIBAKE), _without_mojibake)
-    return texts.str.replace_many(_PLAIN).str.normalize("NFC")
-
-
-def _without_mojibake(texts: pl.Series) -> pl.Series:
-    """Undo an earlier program's reading of UTF-8 as Windows-1252."""
-    import ftfy
-
-    return pl.Series([ftfy.fix_encoding(text) for text in texts])
+    return texts.str.replace_many(_MOJIBAKE, leftmost=True).str.replace_many(_PLAIN).str.normalize()

@@ -8,6 +8,7 @@ from genderlens.ingestion.vocabulary import MISSING
 from genderlens.languages import facts
 
 _FEMALE, _MALE = 1, 2
+_OPPOSITES = ((_FEMALE, _MALE), (_MALE, _FEMALE))
 
 
 def identities(labels: pl.Series) -> pl.Series:
@@ -64,10 +65,10 @@ class Subjects:
             spellings["male"], _MALE
         )
         codes = rows["gender"].str.to_lowercase().replace_strict(known, default=0)
-        found = []
-        for number, code in zip(rows.select("who", "text").hash_rows(), codes, strict=True):
+        numbers, found = rows.select("who", "text").hash_rows().to_list(), []
+        for number, code in zip(numbers, codes.to_list(), strict=True):
             before = self._seen.get(number)
-            found.append(before is not None and {before, code} != {_FEMALE, _MALE})
+            found.append(before is not None and (before, code) not in _OPPOSITES)
             self._seen[number] = (before or 0) | code
         return pl.Series(found, dtype=pl.Boolean)
 
