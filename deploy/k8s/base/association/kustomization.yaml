@@ -1,0 +1,4 @@
+resources: [../../service]
+nameSuffix: -association
+labels:
+  - {pairs: {app.kubernetes.io/component: association}, includeSelectors: true}

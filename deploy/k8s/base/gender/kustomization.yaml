@@ -1,0 +1,4 @@
+resources: [../../service]
+nameSuffix: -gender
+labels:
+  - {pairs: {app.kubernetes.io/component: gender}, includeSelectors: true}
