@@ -4,8 +4,8 @@ Examples are drawn by a seeded hash of term and subject, so they are not picked 
 not depend on how the corpus was sharded.
 """
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -28,6 +28,7 @@ SEVERAL = 3
 _CANDIDATES = 20  # subjects drawn per term and group, on average: enough to be sure of SEVERAL
 _REACH = 110  # characters shown on either side of the term, not counting spaces
 _READABLE = (6, 28)  # sentences of this many tokens are preferred
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # none is past U+3000
 
 
 def in_page(words: pl.DataFrame) -> pl.DataFrame:
@@ -59,7 +60,7 @@ def choose(
     for shard, tokens in enumerate(shards):
         terms = _terms(tokens, words)
         token = np.flatnonzero(terms >= 0)
-        sentence = _sentences(tokens)[token]
+        sentence = np.repeat(np.arange(len(tokens.lengths), dtype=np.uint32), tokens.lengths)[token]
         term = terms[token].astype(np.int64)
         subject = subjects[tokens.documents[sentence]].astype(np.int64)
         draw, group = _uniform(term << 32 | subject, seed), groups[subject]
@@ -76,44 +77,44 @@ def quote(
     chosen: pl.DataFrame, words: pl.DataFrame, tokens: Tokens, texts: pl.DataFrame
 ) -> pl.DataFrame:
     """The EXCERPTS of one shard's `chosen` tokens. Marks are the very tokens that were counted."""
-    hit = chosen["token"].to_numpy()
-    sentence = _sentences(tokens)[hit]
-    bounds = _offsets(tokens.lengths)
-    # Forms, joined, are the text without white space: `ink` counts such characters before a token.
+    documents = tokens.token_documents()
+    wanted = np.zeros(documents[-1] + 1, dtype=bool)
+    wanted[documents[chosen["token"].to_numpy()]] = True
+    kept, whole = np.flatnonzero(wanted[documents]), wanted[tokens.documents]
+    tokens = Tokens(tokens.types, tokens.ids[kept], tokens.lengths[whole], tokens.documents[whole])
+    hit = np.searchsorted(kept, chosen["token"].to_numpy())
+    text = texts.filter(pl.col("document").is_in(np.flatnonzero(wanted)))["text"].str.join().item()
+
+    # Forms, joined, are the text without white space. `ink` counts such characters before each
+    # token, and `places` tells where each of them is in the text.
     ink = _offsets(tokens.types["form"].str.len_chars().to_numpy()[tokens.ids])
+    characters = np.frombuffer(text.encode("utf-32-le"), dtype="<u4")
+    places = np.flatnonzero(~_IS_SPACE.take(characters, mode="clip"))
+
+    bounds = _offsets(tokens.lengths)
+    sentence = np.searchsorted(bounds, hit, side="right") - 1
     first = np.maximum(bounds[sentence], np.searchsorted(ink, ink[hit] - _REACH))
     stop = np.searchsorted(ink, ink[hit + 1] + _REACH, side="right") - 1
     stop = np.minimum(bounds[sentence + 1], stop)
 
-    documents = tokens.documents[sentence]
-    used = texts.filter(pl.col("document").is_in(pl.Series(documents).implode()))
-    text = "".join(used["text"].to_list())
-    places = np.flatnonzero(~_is_space(text))
-    starts = _offsets(used["text"].str.len_chars().to_numpy())
-    shift = np.searchsorted(places, starts[np.searchsorted(used["document"].to_numpy(), documents)])
-    shift -= ink[bounds[np.searchsorted(tokens.documents, documents)]]
-
-    # Every token of every window, to find the other uses of the term in it.
-    sizes = stop - first
-    row = np.repeat(np.arange(len(hit)), sizes)
-    token = np.arange(len(row)) + (first - _offsets(sizes)[:-1])[row]
+    # Look through every window for uses of its term, and cut the text around each.
+    row = np.repeat(np.arange(len(hit)), stop - first)
+    token = np.arange(len(row)) + (first - _offsets(stop - first)[:-1])[row]
     marked = _terms(tokens, words)[token] == chosen["term"].to_numpy()[row]
     row, token = row[marked], token[marked]
-    cuts: list[list[int]] = [[start] for start in places[ink[first] + shift].tolist()]
-    begins, ends = places[ink[token] + shift[row]], places[ink[token + 1] + shift[row] - 1] + 1
-    for at, begin, end in zip(row.tolist(), begins.tolist(), ends.tolist(), strict=True):
-        cuts[at] += begin, end
+    cuts = [[start] for start in places[ink[first]].tolist()]
+    marks = np.column_stack([row, places[ink[token]], places[ink[token + 1] - 1] + 1])
+    for at, *span in marks.tolist():
+        cuts[at] += span
 
-    def parts() -> Iterator[list[str]]:
-        last = (places[ink[stop] + shift - 1] + 1).tolist()
-        clipped = (first > bounds[sentence]).tolist(), (stop < bounds[sentence + 1]).tolist()
-        for cut, end, before, after in zip(cuts, last, *clipped, strict=True):
-            pieces = [text[a:b] for a, b in zip(cut, [*cut[1:], end], strict=True)]
-            pieces[0] = "… " * before + pieces[0]
-            pieces[-1] += " …" * after
-            yield pieces
-
-    quoted = pl.Series("parts", list(parts()), dtype=EXCERPTS["parts"])
+    parts = []
+    ends = [places[ink[stop] - 1] + 1, first > bounds[sentence], stop < bounds[sentence + 1]]
+    for cut, (end, before, after) in zip(cuts, np.column_stack(ends).tolist(), strict=True):
+        pieces = [text[start:until] for start, until in pairwise([*cut, end])]
+        pieces[0] = "… " * before + pieces[0]
+        pieces[-1] += " …" * after
+        parts.append(pieces)
+    quoted = pl.Series("parts", parts, dtype=EXCERPTS["parts"])
     quoted = quoted.list.eval(pl.element().str.replace_all(r"\s+", " "))
     return chosen.with_columns(quoted).select(EXCERPTS.names())
 
@@ -137,18 +138,8 @@ def _terms(tokens: Tokens, words: pl.DataFrame) -> NDArray[np.int32]:
     return counted
 
 
-def _sentences(tokens: Tokens) -> NDArray[np.uint32]:
-    return np.repeat(np.arange(len(tokens.lengths), dtype=np.uint32), tokens.lengths)
-
-
 def _offsets(sizes: NDArray[np.integer]) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-
-
-def _is_space(text: str) -> NDArray[np.bool_]:
-    table = np.zeros(sys.maxunicode + 1, dtype=bool)
-    table[[code for code in range(0x3001) if chr(code).isspace()]] = True  # U+3000 is the last
-    return table[np.frombuffer(text.encode("utf-32-le"), dtype="<u4")]
 
 
 def _uniform(keys: NDArray[np.int64], seed: int) -> NDArray[np.float64]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from genderlens.report.crosslingual.findings import GRAMMAR, TOPIC
-from genderlens.report.rendering import is_synthetic, render
+from genderlens.report.rendering import render
 from genderlens.tables.csv import read_published
 
 
@@ -22,10 +22,4 @@ def fragment(folder: Path) -> str:
         main = table.filter(pl.col("test").is_in([GRAMMAR, TOPIC]))
         table = main if len(main) else table
         table = table.select(*table.columns[:7], "verdict").head(16)
-    return render(
-        "notebook.html",
-        findings=summary["findings"],
-        table=table,
-        synthetic=is_synthetic(summary),
-        page=folder / "report.html",
-    )
+    return render("notebook.html", summary=summary, table=table, page=folder / "report.html")

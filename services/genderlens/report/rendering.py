@@ -20,6 +20,24 @@ def _static(*names: str) -> Markup:
     return Markup("\n".join((_FOLDER / "static" / name).read_text("utf-8") for name in names))
 
 
+def _is_synthetic(summary: dict[str, Any]) -> bool:
+    return any(source["name"].startswith("synthetic") for source in summary["inputs"])
+
+
+def _notes(summary: dict[str, Any]) -> list[str]:
+    """What the stages had to tell the user."""
+    reading = summary.get("notes", [])
+    if reading and not summary["parameters"]["excerpts"]:  # a file may be named after a person
+        reading = ["Notes on reading the input can name files, so they are only in summary.json."]
+    stages = [part for part in summary.values() if isinstance(part, dict)]
+    languages = summary.get("languages", {}).items()
+    return [
+        *reading,
+        *(note for stage in stages for note in stage.get("notes", [])),
+        *(f"{code}: {note}" for code, facts in languages for note in facts["notes"]),
+    ]
+
+
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
     autoescape=jinja2.select_autoescape(["html", "svg"]),
@@ -28,7 +46,12 @@ _ENVIRONMENT = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_ENVIRONMENT.globals |= {"static": _static, "charts": charts}
+_ENVIRONMENT.globals |= {
+    "static": _static,
+    "charts": charts,
+    "notes": _notes,
+    "is_synthetic": _is_synthetic,
+}
 _ENVIRONMENT.filters |= {
     "number": "{:,}".format,
     "counted": wording.count,
@@ -38,12 +61,14 @@ _ENVIRONMENT.filters |= {
 }
 
 
+def compile_templates(kind: str) -> None:
+    for name in _ENVIRONMENT.list_templates():
+        if Path(name).parent.name in ("", kind):
+            _ENVIRONMENT.get_template(name)
+
+
 def render(template: str, **context: Any) -> str:
     return _ENVIRONMENT.get_template(template).render(context)
-
-
-def is_synthetic(summary: dict[str, Any]) -> bool:
-    return any(source["name"].startswith("synthetic") for source in summary["inputs"])
 
 
 class Documents(NamedTuple):
@@ -59,7 +84,7 @@ def documents(
     **context: Any,
 ) -> Documents:
     """The page, the methods, and each figure and table of a study."""
-    context["synthetic"] = is_synthetic(context["study"].summary)
+    context["summary"] = context["study"].summary
     figures = {name: figure for name, figure in figures.items() if figure.legend}
     tables = {name: table for name, table in tables.items() if table.rows}
     # The template wraps its lines for its own readers; a paragraph is one line.

@@ -9,7 +9,7 @@ from genderlens.report.crosslingual import page as crosslingual_page
 from genderlens.report.crosslingual.study import Study as CrosslingualStudy
 from genderlens.report.discovery import page as discovery_page
 from genderlens.report.discovery.study import Study as DiscoveryStudy
-from genderlens.report.rendering import Documents
+from genderlens.report.rendering import Documents, compile_templates
 from genderlens.runtime.job import Info, Job
 from genderlens.spec.association import REST
 from genderlens.spec.report import Excerpting, Report
@@ -38,6 +38,8 @@ def excerpt(job: Job) -> Info:
         if len(here := chosen.filter(shard=shard)):
             quoted.append(excerpts.quote(here, words, Tokens.from_table(tokens), texts))
     job.write("excerpts", pl.concat(quoted).sort("term", "group", "subject"))
+    # This stage runs beside the embedding, whereas everything waits for the report.
+    compile_templates("discovery")
     return {"excerpts": len(chosen)}
 
 

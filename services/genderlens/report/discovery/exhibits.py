@@ -73,6 +73,7 @@ def _placebo(study: Study) -> Figure:
 
 
 def _control(study: Study) -> Figure:
+    changes = study.control_changes()
     before = Series("Without the control", GREY, "dot", hollow=True)
     after = Series(f"With “{clip(study.association['control']['column'], 30)}” fixed", INK, "dot")
     panels = [
@@ -80,11 +81,13 @@ def _control(study: Study) -> Figure:
             title,
             [
                 Row(t["lemma"], [Mark(before, t["effect_uncontrolled"]), Mark(after, t["effect"])])
-                for t in terms.head(15).to_dicts()
+                for t in terms.unique("lemma", keep="first", maintain_order=True)
+                .head(15)
+                .to_dicts()
             ],
         )
         for kind, title in (("vanish", "No longer significant"), ("stay", "Still significant"))
-        if len(terms := study.control_changes()[kind].filter(~pl.col("definitional")))
+        if len(terms := changes[kind].filter(~pl.col("definitional")))
     ]
     return Figure(f"Effect (positive leans {clip(study.labels[0], 24)})", panels, linked=True)
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from statistics import mean
+from typing import Any
 
 import polars as pl
 from markupsafe import Markup, escape
 
 from genderlens.report.discovery.study import Study, word
-from genderlens.report.wording import Finding, count, listing
+from genderlens.report.wording import Finding, clip, count, listing
 from genderlens.tables.discovery import UNKNOWN
 
 STABLE = 0.6  # Hennig (2007) trusts no cluster whose mean Jaccard overlap is below about this
@@ -19,9 +20,10 @@ def findings(study: Study) -> list[Finding]:
     return [finding for part in parts for finding in part(study)]
 
 
-def _words(terms: pl.DataFrame, most: int = _EXAMPLES) -> Markup:
-    distinct = terms.unique("lemma", keep="first", maintain_order=True)
-    return listing(map(word, distinct.head(most).to_dicts()))
+def _words(terms: pl.DataFrame, most: int = _EXAMPLES, *, more: bool = False) -> Markup:
+    named = terms.unique("lemma", keep="first", maintain_order=True).head(most).to_dicts()
+    rest = len(terms) - len(named)
+    return listing([*map(word, named), *[f"{rest:,} more"] * (more and rest > 0)])
 
 
 def _terms(study: Study) -> Iterator[Finding]:
@@ -62,22 +64,29 @@ def _terms(study: Study) -> Iterator[Finding]:
 def _themes(study: Study) -> Iterator[Finding]:
     if len(themes := study.themes()) < 2:
         return
-    link = Markup('<a href="#theme-{cluster}">{name}</a> ({0} of {1} terms)')
     sentences = []
-    for key, label in zip(("first", "second"), study.labels, strict=True):
+    for side, key in enumerate(("first", "second")):
         leaning = [
-            link.format(theme[key], size, **theme)
+            theme
             for theme in themes
-            if (size := theme["first"] + theme["second"]) >= 3
-            and theme[key] >= 0.75 * size
+            if theme[key] >= max(3, 0.75 * (theme["first"] + theme["second"]))
             and theme["stability"] >= STABLE
         ]
-        if leaning:
-            sentences.append(Markup("Mostly {}: {}.").format(label, listing(leaning[:2])))
+        if named := [_theme(theme, side) for theme in leaning[:2]]:
+            sentences.append(Markup("Mostly {}: {}.").format(study.labels[side], listing(named)))
     stable = sum(theme["stability"] >= STABLE for theme in themes)
-    sentences.append(escape(f"{stable} of the {len(themes)} come back under other seeds."))
-    clustered = count(study.summary["clustering"]["words"], "leaning word")
-    yield Finding(f"{clustered} fall into {len(themes)} themes.", Markup(" ").join(sentences))
+    sentences.append(escape(f"Stable across seeds: {stable} of {len(themes)}."))
+    clustered = count(study.summary["clustering"]["words"], "word")
+    yield Finding(
+        f"The {clustered} that lean most clearly fall into {len(themes)} themes.",
+        Markup(" ").join(sentences),
+    )
+
+
+def _theme(theme: dict[str, Any], side: int) -> Markup:
+    lemmas = dict.fromkeys(clip(term["lemma"]) for term in theme["terms"] if term["side"] == side)
+    link = Markup('<a href="#theme-{}">{}</a> ({})')
+    return link.format(theme["cluster"], clip(theme["name"]), ", ".join([*lemmas][:3]))
 
 
 def _placebo(study: Study) -> Iterator[Finding]:
@@ -107,10 +116,10 @@ def _control(study: Study) -> Iterator[Finding]:
         return
     changes = study.control_changes()
     before = len(changes["vanish"]) + len(changes["stay"])
-    phrases = {"vanish": "No longer significant", "stay": "Still so", "appear": "Newly so"}
+    phrases = {"vanish": "Gone: {}.", "stay": "Still there: {}.", "appear": "New: {}."}
     body = Markup(" ").join(
-        Markup("{}: {}{}.").format(
-            phrases[kind], "among others, " * (len(terms) > 5), _words(terms, 5)
+        Markup(phrases[kind]).format(
+            _words(terms.sort("definitional", maintain_order=True), 5, more=True)
         )
         for kind, terms in changes.items()
         if len(terms)
@@ -144,11 +153,9 @@ def _coverage(study: Study) -> Iterator[Finding]:
     left = total - sum(group["subjects"] for group in study.association["groups"])
     unknown = subjects["genders"].get(UNKNOWN, {}).get("subjects", 0)
     if left:
-        why = [f"{unknown:,} of unknown gender"] * bool(unknown)
-        why += [f"{left - unknown:,} in other groups"] * (left > unknown)
         head = f"{left:,} of {count(total, 'subject')} {'is' if left == 1 else 'are'} left out."
-        body = Markup("That is {}. Gender is never guessed from a name.").format(listing(why))
-        yield Finding(head, body)
-    if subjects["unit"] == "document":
-        body = Markup("If several are about one person, the test finds too much.")
-        yield Finding("Each document counts as its own subject.", body)
+        if left == unknown:
+            why = "Their gender is unknown, and it is never guessed from a name."
+        else:
+            why = f"In other groups: {left - unknown:,}. Of unknown gender: {unknown:,}."
+        yield Finding(head, escape(why))

@@ -9,14 +9,12 @@ from genderlens.report.rendering import Documents, documents
 
 
 def write(study: Study) -> Documents:
-    stages = [study.summary, *(part for part in study.summary.values() if isinstance(part, dict))]
     return documents(
         "discovery",
         findings(study),
         exhibits.figures(study),
         exhibits.tables(study),
         study=study,
-        notes=[note for stage in stages for note in stage.get("notes", [])],
         payload=payload(study),
         word=word,
         weat_outcome=verdicts.outcome,

@@ -43,7 +43,8 @@ def _by_column(table: pl.DataFrame) -> str:
 def _slices(study: Study) -> pl.DataFrame:
     telling = (pl.col("associated") | pl.col("significant") | pl.col("differs")).any().over("term")
     rows = study.slices.filter(telling).sort(~pl.col("differs").any().over("term"), "term", "slice")
-    return rows.select("term", "slice", "ratio", "differs").head(_SLICE_ROWS)
+    columns = "term", "slice", "count_first", "count_second", "ratio", "differs"
+    return rows.select(columns).head(_SLICE_ROWS)
 
 
 def _excerpts(study: Study) -> pl.DataFrame:

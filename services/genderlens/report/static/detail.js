@@ -29,7 +29,7 @@ function rates(term) {
       element("div", { class: "track" },
         element("b", { style: `width:${percent(rate)}` }),
         element("i", { style: `left:${percent(low)};width:${percent(high - low)}` })),
-      element("small", {}, `${counted(term[`count_${key}`], "use")}, about ${subjects}`));
+      element("small", {}, `${counted(term[`count_${key}`], "use")}, for ${subjects}`));
   });
 }
 
@@ -49,10 +49,10 @@ function verdicts(term) {
 
 function bySlice(term) {
   const rows = slices.filter((slice) => slice.term === term.term).map((slice) =>
-    row(study.slice_names[slice.slice], slice.ratio === null ? "–" : `× ${rounded(slice.ratio)}`,
-      slice.differs ? element("b", {}, "differs from the rest") : ""));
-  const [first, second] = study.groups.map((group) => group.label);
-  return rows.length ? [heading(`${first} rate over ${second}, by slice`), element("table", {}, rows)] : [];
+    row(study.slice_names[slice.slice], `${number(slice.count_first)} : ${number(slice.count_second)}`,
+      `× ${slice.ratio.toFixed(2)}`, slice.differs ? element("b", {}, "differs") : ""));
+  const groups = study.groups.map((group) => group.label).join(" : ");
+  return rows.length ? [heading(`Uses and rate ratio, ${groups}`), element("table", {}, rows)] : [];
 }
 
 function examples(term) {
@@ -76,7 +76,7 @@ function describe(term) {
       term.definitional ? " The word is gendered by definition." : "",
       theme && [" Theme: ", element("a", { href: `#${theme.id}` }, theme.dataset.name), "."]),
     heading("Uses per 10,000 words (95% interval)"), rates(term),
-    heading("Tests"), verdicts(term), bySlice(term), examples(term));
+    heading("Tests"), verdicts(term), examples(term), bySlice(term));
   content.querySelector("a")?.addEventListener("click", () => {
     theme.open = true;
     $("detail").classList.remove("open");
