@@ -2,34 +2,28 @@
 
 import os
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
 import typer
 
+from genderlens.cli import annotate, crosslingual, discover, evaluate, label, serve, studies, weat
 from genderlens.errors import GenderlensError, InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-for _module, _name in [
-    ("discover", "demo"),
-    ("discover", "discover"),
-    ("crosslingual", "crosslingual"),
-    ("weat", "weat"),
-    ("weat", "degender"),
-    ("label", "label"),
-    ("annotate", "annotate"),
-    ("serve", "serve"),
-    ("evaluate", "app"),
-    ("studies", "app"),
-]:
-    if find_spec(f"genderlens.cli.{_module}"):
-        _it = getattr(import_module(f"genderlens.cli.{_module}"), _name, None)
-        if isinstance(_it, typer.Typer):
-            app.add_typer(_it, name=_module)
-        elif _it:
-            app.command()(_it)
+for command in (
+    discover.demo,
+    discover.discover,
+    crosslingual.crosslingual,
+    weat.weat,
+    weat.degender,
+    label.label,
+    annotate.annotate,
+    serve.serve,
+):
+    app.command()(command)
+app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(studies.app, name="studies")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,138 @@
+"""Times genderlens beside its peers, in one run. Keep the machine otherwise idle.
+
+Usage: python -m benchmarks [SECTION...]
+The test data is looked for beside the checkout, or in GENDERLENS_TEST_DATA.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from benchmarks.measure import GENDERLENS, Timing, measure, median
+from benchmarks.peers import environments
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("GENDERLENS_TEST_DATA", ROOT.parent / "shared/data"))
+PEERS = ROOT / "benchmarks/peers"
+REVIEWS = DATA / "reviews/polyratings.csv.gz"
+GOOGLE = DATA / "vectors/googlenews-weat.txt"
+SCRATCH = tempfile.TemporaryDirectory()
+OUT = Path(SCRATCH.name, "out")
+PYTHON = sys.executable
+
+
+@cache
+def made(name: str, suffix: str = ".csv") -> Path:
+    path = Path(SCRATCH.name, name + suffix)
+    measure(PYTHON, "-m", "benchmarks.inputs", DATA, name, path)
+    return path
+
+
+def study(*arguments: object, **environment: str) -> Timing:
+    shutil.rmtree(OUT, ignore_errors=True)
+    return measure(GENDERLENS, *arguments, "--out", OUT, **environment)
+
+
+def reviews(corpus: Path, *options: str, **environment: str) -> Timing:
+    columns = "--text", "review", "--subject", "professor"
+    return study("discover", corpus, *columns, *options, **environment)
+
+
+def stages() -> dict[str, float]:
+    return json.loads((OUT / "summary.json").read_text())["timings"]
+
+
+def compare(title: str, ours: Timing, peer: Timing) -> None:
+    print(f"{title}: {ours}; peer {peer}; {peer.seconds / ours.seconds:.1f} times as fast")
+
+
+def peer(script: str, corpus: Path) -> Timing:
+    arguments = PEERS / script, corpus, "review", "professor", Path(SCRATCH.name, "peer")
+    return measure(environments.spacy(), *arguments, **environments.spacy_settings())
+
+
+def discover() -> None:
+    cold = reviews(made("small"), NUMBA_CACHE_DIR=f"{SCRATCH.name}/cold")
+    print(f"1,000 documents, first run after installing: {cold}")
+    for title, corpus in {"1,000 documents": made("small"), "reviews": REVIEWS}.items():
+        ours, theirs = median([reviews(corpus) for _ in range(3)]), peer("discover.py", corpus)
+        compare(title, ours, theirs)
+        compare(f"{title}, against Scattertext", ours, peer("scattertext_page.py", corpus))
+        print(f"  our tasks' seconds, summed over both threads: {stages()}")
+        print(f"  the peer's stages: {theirs.output.strip()}")
+    print(f"  report.html: {(OUT / 'report.html').stat().st_size / 1e6:.1f} MB")
+    again = "discover", REVIEWS, "--text", "review", "--subject", "professor", "--out", OUT
+    print(f"reviews, another cluster size: {measure(GENDERLENS, *again, '--cluster-size', 20)}")
+    call = f"genderlens.discover('{REVIEWS}', '{OUT}-python', text='review', subject='professor')"
+    print(f"reviews, from Python: {measure(PYTHON, '-c', f'import genderlens; {call}')}")
+    for options in (["--control", "department"], ["--by", "year"], ["--method", "paper"]):
+        print(f"reviews {' '.join(options)}: {reviews(REVIEWS, *options)}")
+
+
+def shapes() -> None:
+    print(f"reviews: {reviews(REVIEWS)}")
+    for name in ("tenfold", "many_subjects", "huge_documents", "many_types"):
+        timing = reviews(made(name))
+        size = (OUT / "report.html").stat().st_size / 1e6
+        print(f"{name}: {timing}; report {size:.1f} MB; {stages()}")
+
+
+def crosslingual() -> None:
+    corpora = [f"{folder.name}={folder}" for folder in sorted((DATA / "languages").iterdir())]
+    ours = study("crosslingual", *corpora)
+    compare("80 models", ours, measure(PYTHON, PEERS / "crosslingual.py", DATA / "languages"))
+    print(f"  our tasks' seconds: {stages()}")
+
+
+def weat() -> None:
+    call = f"genderlens.run_weat('{GOOGLE}', test='caliskan-1', draws=10_000)"
+    timer = f"import genderlens, timeit; print(min(timeit.repeat(lambda: {call}, number=1)))"
+    ours = float(measure(PYTHON, "-c", timer).output)
+    theirs = float(measure(environments.wefe(), PEERS / "wefe_weat.py", GOOGLE, 10_000).output)
+    print(
+        f"25+25 words, 10,000 draws: {ours:.3f} s; WEFE {theirs:.0f} s; {theirs / ours:,.0f} times"
+    )
+
+
+def commands() -> None:
+    def timed(*arguments: object) -> Timing:
+        return median([measure(GENDERLENS, *arguments) for _ in range(5)])
+
+    print(f"--help: {timed('--help')}")
+    print(f"label: {timed('label', 'month', 'day', 'year', 'decade', 'hour')}")
+    print(f"weat: {timed('weat', GOOGLE, '--test', 'caliskan-1')}")
+    print(f"annotate, the reviews: {measure(GENDERLENS, 'annotate', made('text', '.txt'))}")
+    print(f"demo: {study('demo')}")
+    print(f"evaluate make: {measure(GENDERLENS, 'evaluate', 'make', OUT, '--out', OUT / 'sheets')}")
+    large = made("vectors", ".bin")
+    load = f"import gensim; gensim.models.KeyedVectors.load_word2vec_format('{large}', binary=True)"
+    ours = measure(GENDERLENS, "weat", large, "--test", "caliskan-1")
+    compare(
+        "weat on 2 GB of vectors, against gensim loading them", ours, measure(PYTHON, "-c", load)
+    )
+
+
+def module(name: str, *arguments: object) -> None:
+    print(measure(PYTHON, "-m", f"benchmarks.{name}", *arguments).output)
+
+
+SECTIONS = {
+    **{section.__name__: section for section in (discover, shapes, crosslingual, weat, commands)},
+    "tagging": lambda: module("tagging", DATA),
+    "calibration": lambda: module("calibration", REVIEWS, "review", "professor"),
+}
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(line_buffering=True)
+    if unknown := set(sys.argv[1:]) - SECTIONS.keys():
+        raise SystemExit(
+            f"No such section: {', '.join(unknown)}. Choose from {', '.join(SECTIONS)}."
+        )
+    with SCRATCH:
+        for name in sys.argv[1:] or SECTIONS:
+            print(f"\n## {name}")
+            SECTIONS[name]()

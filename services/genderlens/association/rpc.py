@@ -1,0 +1,82 @@
+"""AssociationService."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import grpc
+import polars as pl
+
+from genderlens.association.analysis import analyse
+from genderlens.errors import InputError
+from genderlens.runtime import inline, stored
+from genderlens.runtime.host import Host
+from genderlens.runtime.messages import to_message, to_spec
+from genderlens.spec import calls
+from genderlens.spec.association import Association
+from genderlens.tables.corpus import METADATA
+from genderlens.tables.discovery import UNKNOWN
+from genderlens.v1 import association_pb2 as pb
+from genderlens.v1 import association_pb2_grpc as service
+from genderlens.v1.data_pb2 import Term
+
+
+class Servicer(service.AssociationServiceServicer):
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    def ScoreTerms(
+        self, request: pb.ScoreTermsRequest, context: grpc.ServicerContext
+    ) -> pb.ScoreTermsResponse:
+        host, params = self._host, to_spec(Association, request)
+        if inline.one_of(request, "documents", "corpus") == "corpus":
+            tables = ("documents", "subjects", "assignments")
+            inputs = stored.corpus_inputs(host, request.corpus, *tables)
+            result = host.run("associate", params, inputs, context)
+            words = stored.read_table(host, result.outputs["words"])
+            return _response(words, result.info | result.outputs)
+
+        inline.refuse(request, "control", "by", beside="`documents`, which have no columns")
+        calls.PERMUTATIONS.check(params.permutations)
+        calls.PLACEBOS.check(params.placebos)
+        calls.DOCUMENTS.check(len(request.documents))
+        tokens = inline.read_tokens([document.text for document in request.documents])
+        documents, subjects, assignments = _tables(request.documents)
+        if documents[METADATA + "control"].count():
+            params = params.part(Association, control="control")
+        found = analyse([tokens], documents, subjects, assignments, params)
+        return _response(found.words, found.summary)
+
+
+def _tables(
+    given: Sequence[pb.ScoreTermsRequest.Document],
+) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """The documents' controls, the subjects in order of first appearance, and the assignments."""
+    rows = inline.read_strings(given, "subject", "gender", "control")
+    if rows["subject"].has_nulls():
+        raise InputError(
+            f"Document {rows['subject'].is_null().arg_max()} (counted from 0) has no subject. Say "
+            "whom each is about; if all are about different people, number them."
+        )
+    known = pl.col("gender").str.to_lowercase().replace(UNKNOWN, None).drop_nulls().unique().sort()
+    subjects = rows.group_by("subject", maintain_order=True).agg(known)
+    for subject, genders in subjects.filter(pl.col("gender").list.len() > 1).iter_rows():
+        raise InputError(
+            f"The subject {subject!r:.80} has the genders {genders!r:.80}. Give a subject one "
+            "gender, and namesakes different names."
+        )
+    return (
+        rows.select(pl.col("control").name.prefix(METADATA)),
+        subjects.select(pl.col("gender").list.first().fill_null(UNKNOWN)),
+        rows.select(pl.col("subject").replace_strict(subjects["subject"], range(len(subjects)))),
+    )
+
+
+def _response(words: pl.DataFrame, summary: dict[str, Any]) -> pb.ScoreTermsResponse:
+    response = to_message(pb.ScoreTermsResponse, summary)
+    response.terms.extend(inline.rows(Term, words))
+    return response
+
+
+def register(server: grpc.Server, host: Host) -> list[str]:
+    service.add_AssociationServiceServicer_to_server(Servicer(host), server)
+    return ["genderlens.v1.AssociationService"]
