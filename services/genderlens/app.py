@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from genderlens.runtime.job import StageFunction
@@ -53,8 +52,6 @@ def serving(
         stack.callback(events.close)
         registers: dict[str, Register] = {
             name: import_module(f"genderlens.{name}.rpc").register
-            if find_spec(f"genderlens.{name}.rpc")
-            else lambda *_: []
             for name in (SERVICES if service == "all" else [service])
         }
         yield stack.enter_context(Server(registers, host, prepare))

@@ -64,11 +64,17 @@ class Client:
         self._address = address
         self._patience = patience
         self._answered = False
+        self._unused: set[str] = set()  # uploaded since the last study was created
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object, *_: object) -> None:
+        # Text that never became a study would stay on the server, where no list shows it.
+        for digest in self._unused if failure else ():
+            with contextlib.suppress(grpc.RpcError):
+                request = artifact_pb2.DeleteArtifactRequest(digest=digest)
+                self._artifacts.DeleteArtifact(request, metadata=self._metadata, timeout=5)
         self._channel.close()
 
     def upload(self, file: BinaryIO) -> str:
@@ -83,7 +89,9 @@ class Client:
                     chunk = file.read(CHUNK_BYTES)
                 yield artifact_pb2.UploadRequest(chunk=chunk)
 
-        return self._retry(lambda: self._artifacts.Upload(chunks(), metadata=self._metadata)).digest
+        stored = self._retry(lambda: self._artifacts.Upload(chunks(), metadata=self._metadata))
+        self._unused.add(stored.digest)
+        return stored.digest
 
     def download(self, digest: str) -> bytes:
         def read() -> bytes:
@@ -110,7 +118,9 @@ class Client:
         request = to_message(
             study_pb2.CreateStudyRequest, values | {type(spec).__name__.lower(): spec.dump()}
         )
-        return self._call(self._studies.CreateStudy, request).study
+        study = self._call(self._studies.CreateStudy, request).study
+        self._unused.clear()
+        return study
 
     def wait(self, study_id: str, watch: Watcher | None = None) -> dict[str, str]:
         """Follow a study to its end. Returns its files, or raises with the reason it has none."""

@@ -1,6 +1,6 @@
 import contextlib
+import os
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -28,8 +28,7 @@ def stack(tmp_path_factory):
         "GENDERLENS_KAFKA_PARTITIONS": "4",
         "GENDERLENS_KAFKA_SESSION_SECONDS": "4",
         "GENDERLENS_KAFKA_POLL_INTERVAL_SECONDS": "6",
-        "GENDERLENS_LOG_LEVEL": "INFO",
-        "PYTHONPATH": str(Path(__file__).parents[2]),
+        "PYTHONPATH": os.pathsep.join(sys.path),
         faults.VARIABLE: str(folder / "faults"),
     }
     with Stack(folder, settings, serve=(sys.executable, "-m", faults.__name__, "serve")) as stack:

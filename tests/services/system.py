@@ -85,7 +85,9 @@ class System:
         return self.client.create(discovery(self.client, **changes)).study_id
 
     def assert_identical(self, study, **changes):
-        assert tables(self.client, self.client.wait(study)) == embedded(**changes)
+        found, expected = tables(self.client, self.client.wait(study)), embedded(**changes)
+        differing = [name for name in found | expected if found.get(name) != expected.get(name)]
+        assert not differing, differing
 
     def metric(self, service, name, **labels):
         with urllib.request.urlopen(f"http://{self.address(f'{service} metrics')}") as page:

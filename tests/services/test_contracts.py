@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import threading
 import uuid
 
 import pytest
@@ -163,3 +164,12 @@ def test_a_paused_subscriber_gets_nothing_and_misses_nothing(bus, topic):
         bus.send(topic, [(b"key", b"second")])
         assert subscription.poll(paused=True) == []
         assert [delivery.value for delivery in receive(subscription, 1)] == [b"second"]
+
+
+@pytest.mark.stack
+def test_a_broker_that_is_away_is_an_outage_and_leaks_nothing(stack, topic):
+    away = settings_of(stack).model_copy(update={"kafka_brokers": stack.address("nothing")})
+    threads = set(threading.enumerate())
+    with pytest.raises(OutageError):
+        KafkaBus(away).send(topic, [(b"key", b"value")])
+    assert set(threading.enumerate()) <= threads

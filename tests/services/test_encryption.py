@@ -26,6 +26,7 @@ advertised.listeners=PLAINTEXT://{inner},CONTROLLER://{controller},SASL_SSL://{o
 ssl.keystore.type=PEM
 ssl.keystore.location={pem}
 sasl.enabled.mechanisms=PLAIN
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL
 listener.name.sasl_ssl.plain.sasl.jaas.config=\
 org.apache.kafka.common.security.plain.PlainLoginModule required \
 user_lens="the-password";

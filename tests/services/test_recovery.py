@@ -107,6 +107,17 @@ def test_the_broker_or_the_store_is_restarted(real, server):
     until(lambda: all(map(real.stack.serves, SERVICES)))
 
 
+def test_the_broker_freezes(real):
+    study = held(real, "start", "associate")
+    real.stack.processes["kafka"].send_signal(signal.SIGSTOP)
+    try:
+        real.faults.clear("start", "associate")
+        until(lambda: not any(map(real.stack.serves, SERVICES)))
+    finally:
+        real.stack.processes["kafka"].send_signal(signal.SIGCONT)
+    real.assert_identical(study)
+
+
 def test_events_are_duplicated(real):
     study = held(real, "start", "label")
     ledger = Ledger(real.store.backend)

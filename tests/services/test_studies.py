@@ -4,10 +4,13 @@ import io
 
 import pytest
 
+from genderlens.client import Client
 from genderlens.errors import CorruptArtifactError, GenderlensError, InputError
+from genderlens.runtime import worker
 from genderlens.runtime.ledger import Ledger
 from genderlens.runtime.names import STUDIES_TOPIC, UNDECODABLE_TOPIC, tasks_topic
 from genderlens.runtime.store import blob_key
+from genderlens.spec.stages import STAGES
 from genderlens.v1.events_pb2 import TaskRequested
 from genderlens.v1.study_pb2 import Study
 from tests.services.faults import until
@@ -162,3 +165,28 @@ def test_a_task_that_hangs_fails_its_study(serve_all):
         system.faults.set("start", "ingest")
         with pytest.raises(GenderlensError, match=r"more than 0\.1 seconds"):
             system.client.wait(system.start())
+
+
+def test_an_upload_that_never_becomes_a_study_is_removed(local):
+    with pytest.raises(InputError, match="epochs"), Client(local.address()) as client:
+        discovery(client, epochs=0)
+    assert not local.stored()
+
+
+def test_a_deletion_that_was_cut_short_is_finished(serve_all):
+    with serve_all(sweep_seconds=0.1) as system:
+        system.client.wait(study := system.start())
+        system.store.backend.delete(f"studies/{study}")
+        system.store.backend.write(f"deleting/{study}/0", io.BytesIO(), 0)
+        until(lambda: not system.stored())
+
+
+def test_a_worker_leaves_a_task_of_another_version_to_its_successor(serve_all, monkeypatch, caplog):
+    newer = STAGES["ingest"]._replace(version=STAGES["ingest"].version + 1)
+    with serve_all(sweep_seconds=0.1) as system:
+        with monkeypatch.context() as upgraded:
+            upgraded.setattr(worker, "STAGES", STAGES | {"ingest": newer})
+            study = system.start()
+            until(lambda: "another version" in caplog.text)
+            assert not system.faults.passes("start", "ingest")
+        system.assert_identical(study)

@@ -31,7 +31,7 @@ class KafkaBus:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._config = _connection(settings)
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._clients: tuple[Any, Any] | None = None
         self.topic_ids: dict[str, str] = {}  # a topic gets a new id when it is made again
 
@@ -59,8 +59,7 @@ class KafkaBus:
             )
 
     def close(self) -> None:
-        with self._lock:
-            clients, self._clients = self._clients, None
+        clients, self._clients = self._clients, None
         if clients:
             clients[0].close()
             clients[1].close(timeout=0)
@@ -70,16 +69,17 @@ class KafkaBus:
         with self._connected() as (admin, _):
             self._partitions(admin, topic)
         session_ms = int(self._settings.kafka_session_seconds * 1000)
-        return KafkaConsumer(
-            **self._config,
-            group_id=topic,
-            enable_auto_commit=False,
-            auto_offset_reset="earliest",
-            allow_auto_create_topics=False,
-            session_timeout_ms=session_ms,
-            heartbeat_interval_ms=min(session_ms // 4, 2_000),
-            max_poll_interval_ms=int(self._settings.kafka_poll_interval_seconds * 1000),
-        )
+        with self._connecting() as config:
+            return KafkaConsumer(
+                **config,
+                group_id=topic,
+                enable_auto_commit=False,
+                auto_offset_reset="earliest",
+                allow_auto_create_topics=False,
+                session_timeout_ms=session_ms,
+                heartbeat_interval_ms=min(session_ms // 4, 2_000),
+                max_poll_interval_ms=int(self._settings.kafka_poll_interval_seconds * 1000),
+            )
 
     def _partitions(self, admin: Any, topic: str) -> list[Any]:
         (found,) = admin.describe_topics([topic])
@@ -99,28 +99,39 @@ class KafkaBus:
     def _connected(self) -> Iterator[tuple[Any, Any]]:
         clients = None
         try:
-            with self._lock:
+            # With a timeout, or during an outage each thread would wait for all the others' tries.
+            if not self._lock.acquire(timeout=_TIMEOUT_MS / 1000):
+                raise TimeoutError
+            try:
                 clients = self._clients = self._clients or self._connect()
+            finally:
+                self._lock.release()
             yield clients
         # kafka-python raises built-in errors too, such as when another thread has closed a client.
         except (KafkaError, OSError, RuntimeError, ValueError) as error:
-            with self._lock:
-                if clients is self._clients:
-                    self.close()
+            if clients and clients is self._clients:
+                self.close()
             raise self.outage(error) from error
 
     def _connect(self) -> tuple[Any, Any]:
-        with contextlib.ExitStack() as on_failure:
-            admin = KafkaAdminClient(**self._config, request_timeout_ms=_TIMEOUT_MS)
-            on_failure.callback(admin.close)
-            producer = KafkaProducer(
-                **self._config,
-                allow_auto_create_topics=False,
-                request_timeout_ms=_TIMEOUT_MS,
-                max_block_ms=_TIMEOUT_MS,
+        with self._connecting() as config:
+            config["request_timeout_ms"] = _TIMEOUT_MS
+            return KafkaAdminClient(**config), KafkaProducer(
+                **config, allow_auto_create_topics=False, max_block_ms=_TIMEOUT_MS
             )
+
+    @contextlib.contextmanager
+    def _connecting(self) -> Iterator[dict[str, Any]]:
+        """The configuration of new clients. One that fails to connect would leak its thread."""
+        with contextlib.ExitStack() as on_failure:
+
+            def network(**config: Any) -> Any:
+                client = KafkaConsumer.DEFAULT_CONFIG["kafka_client"](**config)
+                on_failure.callback(client.close)
+                return client
+
+            yield self._config | {"kafka_client": network}
             on_failure.pop_all()
-        return admin, producer
 
     def outage(self, error: Exception) -> OutageError:
         brokers = self._settings.kafka_brokers

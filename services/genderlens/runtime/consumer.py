@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 _BACKLOG = 1_000  # events in memory, beyond which fetching pauses
 _RETRY_SECONDS = 0.5
+_ASIDE_BYTES = 64 << 10  # kept of an undecodable event, which may be too large to send again
 log = logging.getLogger(__name__)
 
 
@@ -121,7 +122,7 @@ class Consumer(Generic[E]):
         if event := self._decode(delivery.value):
             patiently(lambda: self._handle(event, delivery), self._draining)
             return
-        aside = [(self.topic.encode(), delivery.value)]
+        aside = [(self.topic.encode(), delivery.value[:_ASIDE_BYTES])]
         patiently(lambda: self._bus.send(UNDECODABLE_TOPIC, aside), self._draining)
         metrics.UNDECODABLE.labels(self.topic).inc()
         log.warning("an undecodable event was set aside", extra={"topic": self.topic})

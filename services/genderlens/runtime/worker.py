@@ -19,6 +19,7 @@ from genderlens.runtime.names import STUDIES_TOPIC
 from genderlens.runtime.slots import Check, Slot, Slots
 from genderlens.runtime.store import Store
 from genderlens.runtime.tasks import Result, Task
+from genderlens.spec.stages import STAGES
 from genderlens.v1.events_pb2 import StudyChanged, TaskRequested
 
 ATTEMPTS = 3
@@ -62,7 +63,11 @@ class Worker:
     def handle(self, event: TaskRequested, delivery: Delivery) -> None:
         study, key = event.study_id, event.task_key
         ledger = self._ledger
-        if ledger.is_running(study) and (task := ledger.task(study, key)):
+        task = ledger.task(study, key) if ledger.is_running(study) else None
+        if task and (task.stage not in STAGES or task.version != STAGES[task.stage].version):
+            # Mid-upgrade. Its result would be stored as the other version's; it is asked for again.
+            log.warning("a task is for another version of its stage", extra=_about(study, task))
+        elif task:
             if result := self._store.result(key):
                 ledger.claim_result(study, key, result)
                 metrics.TASKS.labels(task.stage, "skipped").inc()
