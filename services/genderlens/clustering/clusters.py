@@ -1,5 +1,6 @@
 """Groups the associated terms into themes (Chang and McKeown 2019)."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +13,10 @@ from genderlens.tables.discovery import CLUSTERS, MEMBERS
 from genderlens.tables.vectors import Vectors
 
 MOST_WORDS = 8_000  # their inner products take 256 MB
-_PAPER_SIZE, _SIZE = 50, 10
+_PAPER_SIZE, _SIZE = 50, 8  # benchmarks/clusters.py measures coherence by size
 _MOST_CLUSTERS = 100  # unless a size is asked for: nobody reads more themes than this
 _OTHER_SEEDS = 3
+_THOROUGH = 1_000  # past this many words, the other seeds get fewer restarts
 _FEWEST_TO_RANK = 3  # one or two words always lie close to their own centre
 
 
@@ -42,10 +44,10 @@ def find_clusters(terms: pl.DataFrame, vectors: Vectors, params: Clustering) -> 
         points /= np.linalg.norm(points, axis=1, keepdims=True).clip(1e-30)
     k = max(1, round(len(lemmas) / size))
     products = inner_products(points)
-    assignment, *others = (
-        kmeans(products, k, restarts=params.restarts, rng=rng)
-        for rng in np.random.default_rng(params.seed).spawn(1 + _OTHER_SEEDS)
-    )
+    rng = np.random.default_rng(params.seed)
+    assignment = kmeans(products, k, restarts=params.restarts, rng=rng)
+    restarts = math.ceil(params.restarts * min(1, _THOROUGH / len(lemmas)) ** 2)
+    others = [kmeans(products, k, restarts=restarts, rng=rng) for _ in range(_OTHER_SEEDS)]
 
     centres = np.array([points[assignment == cluster].mean(axis=0) for cluster in range(k)])
     placed = pl.DataFrame(

@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 
 
 def inner_products(points: NDArray[np.floating]) -> NDArray[np.int32]:
-    """(points, points), rescaled and in whole numbers, so that no sum depends on its order."""
+    """(points, points), rescaled and in whole numbers, so that no sum depends on its order.
+
+    They are at most about 2**17, so 16,000 of them can be added in 32 bits.
+    """
     centred = points - points.mean(axis=0, dtype=np.float64)
     whole = np.rint(centred * 2**15 / (np.linalg.norm(centred, axis=1).max() or 1))
     products = np.empty((len(points), len(points)), dtype=np.int32)
     for start in range(0, len(points), 512):
-        products[start : start + 512] = whole[start : start + 512] @ whole.T
+        products[start : start + 512] = whole[start : start + 512] @ whole.T / 2**13
     return products
 
 
@@ -26,9 +29,11 @@ def kmeans(
 ) -> NDArray[np.int64]:
     """Each point's cluster in the best of `restarts` runs. None of the `k` is empty."""
     runs = [rng.permutation(len(products)) % k for _ in range(restarts)]
-    return max(
-        runs, key=lambda run: _improve(products, run, np.zeros((k, len(run))), *np.zeros((2, k)))
-    )
+    explained = [
+        _improve(products, run, np.zeros((k, len(run)), dtype=np.int32), np.zeros(k), np.zeros(k))
+        for run in runs
+    ]
+    return runs[np.argmax(explained)]
 
 
 @njit(nogil=True, cache=True, error_model="numpy")
@@ -38,7 +43,7 @@ def _improve(products: Any, assignment: Any, sums: Any, sizes: Any, squares: Any
     With s the sum of a cluster's points, `sums` holds s·x for each point x and `squares` s·s.
     """
     for point in range(len(assignment)):
-        _change(products, point, assignment[point], 1.0, sums, sizes, squares)
+        _change(products, point, assignment[point], 1, sums, sizes, squares)
     point = unmoved = 0
     while unmoved < len(assignment):
         own = best = assignment[point]
@@ -54,8 +59,8 @@ def _improve(products: Any, assignment: Any, sums: Any, sizes: Any, squares: Any
                     least, best = cost / (n * (n + 1)), other
         unmoved += 1
         if best != own:
-            _change(products, point, own, -1.0, sums, sizes, squares)
-            _change(products, point, best, 1.0, sums, sizes, squares)
+            _change(products, point, own, -1, sums, sizes, squares)
+            _change(products, point, best, 1, sums, sizes, squares)
             assignment[point], unmoved = best, 0
         point = (point + 1) % len(assignment)
     explained = 0.0
@@ -66,10 +71,10 @@ def _improve(products: Any, assignment: Any, sums: Any, sizes: Any, squares: Any
 
 @njit(nogil=True, cache=True)
 def _change(
-    products: Any, point: int, cluster: int, sign: float, sums: Any, sizes: Any, squares: Any
+    products: Any, point: int, cluster: int, sign: int, sums: Any, sizes: Any, squares: Any
 ) -> None:
     """Add the point to the cluster, or with a `sign` of -1 take it out."""
     sizes[cluster] += sign
     squares[cluster] += 2 * sign * sums[cluster, point] + products[point, point]
     for other in range(len(products)):
-        sums[cluster, other] += sign * products[point, other]
+        sums[cluster, other] += np.int32(sign) * products[point, other]

@@ -83,6 +83,7 @@ def _train(
     hidden: Any,
 ) -> None:
     count = seen = 0
+    rate = _FIRST_RATE
     for _ in range(epochs):
         for sentence in range(len(spans)):
             simd.prefetch(ids, spans[min(sentence + 2, len(spans) - 1), 0])
@@ -102,7 +103,6 @@ def _train(
             if count < _BATCH and sentence < len(spans) - 1:
                 continue
 
-            rate = _FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * seen / (epochs * len(ids))
             state = state * _MULTIPLIER + _INCREMENT
             row = np.int64(state >> _HIGH) * (len(targets) - _ROOM) >> 32
             for i in range(count):
@@ -123,3 +123,4 @@ def _train(
                 for j in range(start, stop):
                     simd.increase(inputs, words[_u(j + (j >= i))], error)
             count = 0
+            rate = _FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * seen / (epochs * len(ids))

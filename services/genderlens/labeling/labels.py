@@ -16,6 +16,8 @@ MOST_WORDS = 2_000
 _LABELS = 4
 # A label fits if at least two words, and a quarter of them all, lie within _REACH edges below it.
 _REACH, _SHARE = 3, 0.25
+# Most words have some sense under a label as broad as "person" or "act", so it must cover more.
+_BROAD, _BROAD_SHARE = 2_000, 0.5
 _SHALLOWEST = 3  # the nouns above this depth are such as "abstraction", "object" and "attribute"
 
 
@@ -93,9 +95,11 @@ def _choose(options: dict[str, list[int]], taxonomy: Taxonomy) -> dict[str, int]
 
 def _rank(chosen: list[int], taxonomy: Taxonomy, pos: str) -> dict[str, int]:
     """The best labels, by name: the ancestors of least summed distance to the chosen senses."""
-    ancestors = {above for sense in chosen for above in taxonomy.hypernyms(sense)}
-    # Verbs' trees are so low that the best name is often one of the words, itself a root.
-    candidates = sorted(ancestors | set(chosen if pos == "VERB" else ()))
+    ancestors: set[int] = set()
+    for sense in chosen:
+        # Common verbs, such as "perform", are often roots, and then their own best name.
+        ancestors.update(taxonomy.hypernyms(sense) or ([sense] if pos == "VERB" else []))
+    candidates = sorted(ancestors)
     if not candidates:
         return {}
     closeness = SIMILARITY[taxonomy.edges(candidates, chosen)].sum(axis=1)
@@ -111,4 +115,5 @@ def _fault(label: int, chosen: list[int], words: int, taxonomy: Taxonomy, pos: s
     if pos == "NOUN" and max(taxonomy.above(label).values()) < _SHALLOWEST:
         return "too general"
     covered = sum(taxonomy.above(sense).get(label, FAR) <= _REACH for sense in chosen)
-    return "too far from most words" if covered < max(min(2, words), _SHARE * words) else None
+    share = _BROAD_SHARE if taxonomy.breadths[label] > _BROAD else _SHARE
+    return "too far from most words" if covered < max(min(2, words), share * words) else None

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 # Path similarity by number of edges, in whole units so that equal sums tie exactly.
 SIMILARITY = math.lcm(*range(1, 23)) // np.arange(1, 257)
 _EXHAUSTIVE = 1 << 20  # combinations that take a few milliseconds to try
-_STARTS = 128
+_FEWEST_STARTS, _MOST_STARTS = 8, 128
+_EFFORT = 1 << 24  # each start costs words times senses
 
 
 def choose_senses(edges: NDArray[np.uint8], sizes: Sequence[int]) -> NDArray[np.intp]:
@@ -42,12 +43,12 @@ def _exhaustive(edges: NDArray[np.uint8], words: list[slice]) -> NDArray[np.intp
 
 def _descend(edges: NDArray[np.uint8], words: list[slice]) -> NDArray[np.intp]:
     """Coordinate descent, from the most central senses as anchors, all at once."""
-    starts = [word.start for word in words]
-    centrality = SIMILARITY[np.minimum.reduceat(edges, starts)].sum(axis=0)
-    anchors = np.argsort(-centrality, kind="stable")[:_STARTS]
+    centrality = sum(SIMILARITY.take(edges[word].min(axis=0)) for word in words)
+    affordable = np.clip(_EFFORT // (len(words) * len(edges)), _FEWEST_STARTS, _MOST_STARTS)
+    anchors = np.argsort(-centrality, kind="stable")[:affordable]
     chosen = np.array([word.start + edges[word, anchors].argmin(axis=0) for word in words])
     runs = np.arange(len(anchors))
-    support = sum(SIMILARITY[edges[senses]] for senses in chosen)
+    support = sum(SIMILARITY.take(edges[senses]) for senses in chosen)
     changed = True
     while changed:
         changed = False

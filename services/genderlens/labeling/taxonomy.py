@@ -27,7 +27,7 @@ class Taxonomy:
         """From the arrays that `compile_wordnet` makes."""
 
         def lines(name: str) -> list[str]:
-            return arrays[f"{pos}.{name}"].tobytes().decode().split("\n")
+            return arrays[f"{pos}.{name}"].tobytes().decode().splitlines()
 
         def lists(name: str) -> Lists:
             bounds = [0, *arrays[f"{pos}.{name}.sizes"].cumsum().tolist()]
@@ -35,6 +35,7 @@ class Taxonomy:
 
         self._letter = pos[0].lower()
         self.names = lines("names")
+        self.breadths = arrays[f"{pos}.breadths"]  # how many senses lie below each
         self._words = lines("words")
         self._endings = [line.split(" ") for line in lines("endings")]
         self._irregular = {form: bases for form, *bases in map(str.split, lines("irregular"))}

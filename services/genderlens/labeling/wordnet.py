@@ -4,6 +4,7 @@ import functools
 import shutil
 import tempfile
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -76,7 +77,9 @@ def open_reader(file: BinaryIO, name: str) -> Iterator[Any]:
         Path(folder, "lexnames").write_text("".join(f"{i} unnamed 0\n" for i in range(100)))
         nltk.data.path.append(folder)  # NLTK reads only from folders that are registered there
         try:
-            warnings.filterwarnings("ignore", "The multilingual functions|No WordNet synset found")
+            warnings.filterwarnings(
+                "ignore", "The multilingual|No WordNet synset|Discarded redundant"
+            )
             yield Reader(folder, None)
         except (WordNetError, ValueError, LookupError, AttributeError, StopIteration) as error:
             raise InputError(
@@ -96,7 +99,9 @@ def _compile(reader: Any, pos: str) -> dict[str, NDArray[Any]]:
         "hypernyms": [sorted(s.offset() for s in synset.hypernyms()) for synset in synsets],
         "classes": [sorted(s.offset() for s in synset.instance_hypernyms()) for synset in synsets],
     }
+    below = Counter(a.offset() for s in synsets for a in s.closure(lambda s: s.hypernyms()))
     arrays = {
+        "breadths": np.array([below[offset] for offset in number], dtype=np.int32),
         "names": _lines(synset.lemma_names()[0].replace("_", " ") for synset in synsets),
         "words": _lines(words),
         "endings": _lines(map(" ".join, reader.MORPHOLOGICAL_SUBSTITUTIONS[pos])),
