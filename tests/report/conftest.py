@@ -1,0 +1,73 @@
+import json
+import random
+import re
+
+import polars as pl
+import pytest
+
+from genderlens import synthetic
+from genderlens.api.crosslingual import crosslingual
+from genderlens.api.discovery import discover
+from genderlens.spec.stimuli import built_in
+
+SCRIPT = "</script><script>alert(1)</script>"
+
+
+@pytest.fixture(scope="session")
+def data_of():
+    """The data that a page holds for its scripts."""
+
+    def read(page):
+        return json.loads(re.search(r'id="study">(.*?)</script>', page, re.DOTALL)[1])
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def reviews():
+    """The demo's corpus, with a word that is gendered by definition and one outside the BMP."""
+    corpus = synthetic.corpus(subjects=120, reviews=10)
+    she = pl.col("review").str.contains(r"(?i)\b(she|her)\b").any().over("guide")
+    opening = pl.when(she).then(pl.lit("😀 What a woman. ")).otherwise(pl.lit("😀 What a man. "))
+    return corpus.with_columns(review=opening + pl.col("review"), woman=she)
+
+
+@pytest.fixture(scope="session")
+def study(reviews, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    reviews.write_csv(folder / "synthetic.csv")
+    options = {"text": "review", "subject": "guide", "control": "region", "by": "season"}
+    return discover(folder / "synthetic.csv", folder / "out", **options)
+
+
+@pytest.fixture(scope="session")
+def awkward(reviews, tmp_path_factory):
+    """A study in which all that the user can name is markup, a formula or LaTeX."""
+    corpus = reviews.select(
+        "review",
+        guide=f"={SCRIPT}" + pl.col("guide").str.tail(3),
+        gender=pl.when("woman").then(pl.lit("@a_b & <i>50%")).otherwise(pl.lit("male")),
+        **{"<i>$when": "+" + pl.col("season") + SCRIPT},
+    )
+    options = {"text": "review", "subject": "guide", "by": "<i>$when"}
+    out = tmp_path_factory.mktemp("awkward")
+    return discover(corpus, out, compare=("@a_b & <i>50%", "rest"), **options)
+
+
+@pytest.fixture(scope="session")
+def comparison(tmp_path_factory):
+    """German in which only the article ties objects to people, and the family words are absent."""
+    folder, rng = tmp_path_factory.mktemp("comparison"), random.Random(0)
+    test = built_in("de")["grammatical-gender"]
+    letters = "bdfgklmnprst"
+    others = [f"{a}a{b}o{c}" for a in letters for b in letters for c in "xz"]
+    nouns = [("der", word) for word in (*test.x, *test.a)]
+    nouns += [("die", word) for word in (*test.y, *test.b)]
+    nouns += [("das", word) for word in others]
+    rests = ["ist nicht hier", "ist auch noch da", "war schon sehr gut", "hat uns nicht gefallen"]
+    lines = [
+        f"{article} {noun} und {article} {noun} {rng.choice(rests)}."
+        for article, noun in rng.choices(nouns, k=20_000)
+    ]
+    (folder / "de.txt").write_text("\n".join(lines), encoding="utf-8")
+    return crosslingual({"de": folder / "de.txt"}, folder / "out", runs=2, dimensions=20)
