@@ -216,6 +216,12 @@ def test_weat_on_a_model_a_file_and_inline_vectors(rpc, chain, study, vectors):
     assert_weat(response, genderlens.run_weat(path, **LISTS, **options))
 
 
+def test_weat_follows_a_change_of_model(rpc, chain, texts):
+    models = [chain.model, rpc.Train(texts=texts, seed=1).model, chain.model]
+    first, other, again = (rpc.RunWeat(model=model, stimuli=LISTS) for model in models)
+    assert first == again != other
+
+
 def test_a_built_in_test_on_a_compressed_file(rpc, data):
     path = data / "vectors/googlenews-weat.txt"
     file = rpc.upload("news.txt.gz", gzip.compress(path.read_bytes(), 1))

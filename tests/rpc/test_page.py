@@ -65,8 +65,8 @@ def test_inline_calls(folder, answers):
     lemmas = [token["lemma"] for token in annotated["texts"][0]["sentences"][0]["tokens"]]
     assert lemmas == ["she", "teach", "the", "hard", "class", "."]
     assert labelled["subjects"][0]["gender"] == "female"
-    assert "musical instrument" in named["labels"]
-    fitting = [label for label in named["labels"] if label not in named.get("poorFits", {})]
+    assert named["labels"][0] == "time period"
+    fitting = [label for label in named["labels"] if label not in named.get("poor_fits", {})]
     assert ", ".join(fitting) in (folder / "printed").read_text().splitlines()  # by Node
     assert weat["statistic"] == pytest.approx((0.8 - 0.6) - (0.6 - 0.8))
 

@@ -59,6 +59,7 @@ def test_bad_vectors(rpc, given, message):
 
 
 MANY = LISTS | {"x": [f"x{i}" for i in range(100)]}
+DIFFERENT = [{"lemma": str(i)} for i in range(40_001)]
 CASES = [
     ("Annotate", {"texts": ["a"] * 1_001}, "up to 1,000 texts"),
     ("Annotate", {"texts": ["a" * 50_001] * 2}, "up to 100,000 characters, not 100,002"),
@@ -76,6 +77,8 @@ CASES = [
     ("Train", {"texts": [text(201, 1_000)]}, "up to 200,000 tokens"),
     ("Train", {"texts": [text(0, 50_001)]}, "up to 50,000 sentences"),
     ("Train", {"texts": [text(3_000)], "epochs": 100, "dimensions": 1_000}, "steps of training"),
+    ("Train", {"texts": [text(30_000)], "epochs": 100, "window": 1, "negatives": 1}, "steps"),
+    ("Train", {"texts": [{"sentences": [{"tokens": DIFFERENT}]}]}, "40,000 different tokens"),
     ("Train", {"texts": [text()], "epochs": 0}, "epochs"),
     ("Train", {"texts": [text()], "subsample": math.nan}, "subsample"),
     ("Train", {"texts": [text()], "version": 9}, "9 is no Version"),
@@ -98,6 +101,8 @@ CASES = [
     ("FindClusters", {"terms": [{"lemma": "x", "effect": math.nan}]}, "a finite effect"),
     ("Label", {}, "word"),
     ("Label", {"words": ["cat"] * 201}, "up to 200 words"),
+    ("Label", {"words": ["a" * 50_001]}, "up to 50,000 characters"),
+    ("Label", {"words": ["cat"], "pos": "ADJ"}, "NOUN or VERB"),
     ("LabelClusters", {}, "Pass on what ClusteringService.FindClusters"),
     ("RunWeat", {"vectors": vectors()}, "exactly one of test, stimuli"),
     ("RunWeat", {"stimuli": LISTS}, "exactly one of vectors, model, file"),

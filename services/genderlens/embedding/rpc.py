@@ -42,7 +42,7 @@ class Servicer(service.EmbeddingServiceServicer):
     def GetVectors(
         self, request: pb.GetVectorsRequest, context: grpc.ServicerContext
     ) -> pb.GetVectorsResponse:
-        calls.LOOKUPS.check(len(request.words))
+        calls.check_words(request.words, calls.LOOKUPS)
         model, response = self._models.get(request.model), pb.GetVectorsResponse()
         wanted = set(map(lower, request.words))
         rows = {word: row for row, word in enumerate(model.words) if word in wanted}

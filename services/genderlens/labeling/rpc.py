@@ -20,7 +20,7 @@ class Servicer(service.LabelingServiceServicer):
         self._wordnet = shipped()
 
     def Label(self, request: pb.LabelRequest, context: grpc.ServicerContext) -> pb.LabelResponse:
-        calls.LABELED.check(len(request.words))
+        calls.check_words(request.words, calls.LABELED)
         method, pos = to_spec(Labeling, request).method, request.pos or None
         naming = label_words(list(request.words), self._wordnet, method=method, pos=pos)
         return to_message(pb.LabelResponse, vars(naming))

@@ -62,6 +62,7 @@ def read_tokens(texts: Sequence[AnnotatedText]) -> Tokens:
         for _, tokens in sentences
         for t in tokens
     ]
+    calls.TYPES.check(len(types))
     for form, lemma, pos, _ in types:
         if not lemma.strip() or pos not in _TAGS:
             raise InputError(

@@ -1,5 +1,6 @@
 """Limits on the calls that a server answers by itself, not in a worker. docs/api.md lists them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -33,6 +34,7 @@ DOCUMENTS = Limit(5_000, "documents", _CORPUS)
 CHARACTERS = Limit(2_000_000, "characters", _CORPUS)
 SENTENCES = Limit(50_000, "sentences", _CORPUS)
 TOKENS = Limit(200_000, "tokens", _CORPUS)
+TYPES = Limit(40_000, "different tokens", _CORPUS)
 PERMUTATIONS = Limit(2_000, "permutations", _CORPUS)
 PLACEBOS = Limit(100, "placebos", _CORPUS)
 TRAINING = Limit(2 * 10**9, "steps of training", _CORPUS)
@@ -45,17 +47,23 @@ TERMS = Limit(5_000, "terms", _WORDS)
 CLUSTERED = Limit(1_000, "associated terms", _WORDS)
 RESTARTS = Limit(100, "restarts", _WORDS)
 LABELED = Limit(200, "words", "Send those nearest the centre, or call LabelClusters")
+WORD_CHARACTERS = Limit(50_000, "characters in all words", "Give single words or short phrases")
 DRAWS = Limit(20_000_000, "draws × target words", "Lower `draws`")
 SHARDS = Limit(10_000, "shards", "Run this as a study")
 
 ROWS = 5_000  # in an answer, which has to fit the 4 MiB that clients accept by default
 
 
+def check_words(words: Sequence[str], limit: Limit) -> None:
+    limit.check(len(words))
+    WORD_CHARACTERS.check(sum(map(len, words)))
+
+
 def check_training(tokens: int, params: Training) -> None:
-    """A step is one product of two numbers, roughly."""
+    """A step is about one product of two numbers. Settings below the defaults save little."""
     window, outputs = params.window, 20 if params.hierarchical_softmax else params.negatives
     vectors = window * outputs if params.skip_gram else window + outputs
-    TRAINING.check(tokens * params.epochs * max(params.dimensions, 100) * vectors)
+    TRAINING.check(tokens * params.epochs * max(params.dimensions, 100) * max(vectors, 10))
 
 
 @dataclass(frozen=True, kw_only=True)

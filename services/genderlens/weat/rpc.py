@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 import grpc
+import numpy as np
 
 from genderlens.runtime import inline, stored
 from genderlens.runtime.host import Host
@@ -23,6 +24,7 @@ class Servicer(service.WeatServiceServicer):
     def __init__(self, host: Host) -> None:
         self._host = host
         self._models = stored.Models(host)
+        self._indexed = Lexicon([], np.empty((0, 0)))  # the last model: indexing its words is slow
 
     def RunWeat(
         self, request: pb.RunWeatRequest, context: grpc.ServicerContext
@@ -48,8 +50,10 @@ class Servicer(service.WeatServiceServicer):
                 given = inline.read_vectors(request.vectors)
                 yield Lexicon(given.words, given.matrix)
             case "model":
-                model = self._models.get(request.model)
-                yield Lexicon(model.words, model.matrix, len(model.words))
+                model, lexicon = self._models.get(request.model), self._indexed
+                if lexicon.words is not model.words:
+                    lexicon = self._indexed = Lexicon(model.words, model.matrix, len(model.words))
+                yield lexicon
             case _:
                 source = to_spec(Source, request.file)
                 with stored.streamed(self._host, source.digest, context) as file:
