@@ -13,8 +13,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
+
+import psutil
 
 from genderlens.client import Client
 from genderlens.runtime.names import SERVICES
@@ -47,6 +49,17 @@ def task_seconds(stack: Stack, study: str) -> dict[str, list[float]]:
     return stages
 
 
+def cpu_seconds(stack: Stack) -> Counter[str]:
+    """The processor time used so far by the tasks, and by all that is around them."""
+    used: Counter[str] = Counter()
+    for name, started in stack.processes.items():
+        process = psutil.Process(started.pid)
+        part = name if name in ("kafka", "minio", "coordinator") else "other servers"
+        used[part] += sum(process.cpu_times()[:2])
+        used["tasks"] += sum(sum(child.cpu_times()[:2]) for child in process.children())
+    return used
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder of shared data")
@@ -70,6 +83,7 @@ def main() -> None:
             stack.up("kafka", "minio", *SERVICES, *replicas)
             for (study, repeat), (alone, expected) in embedded.items():
                 command = [*commands[study], "--server", stack.address()]
+                before = cpu_seconds(stack)
                 seconds, tables = timed(command, Path(work, f"{study}-{repeat}-served"))
                 wrong = {
                     name for name in expected | tables if expected.get(name) != tables.get(name)
@@ -80,6 +94,8 @@ def main() -> None:
                     f"{seconds / alone:.2f}; {len(expected) - len(wrong)} of {len(expected)} "
                     "tables identical"
                 )
+                used = (f"{k} {v:.1f} s" for k, v in (cpu_seconds(stack) - before).most_common())
+                print(f"  processor time: {', '.join(used)}")
                 (served,) = client.studies()
                 times = task_seconds(stack, served.study_id)
                 for stage in (progress.stage for progress in served.progress):

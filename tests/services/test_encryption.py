@@ -72,6 +72,7 @@ def test_a_task_is_run_with_every_connection_encrypted(tmp_path, monkeypatch):
                 return client.upload(io.BytesIO(b"a,b\n1,2\n"))
 
         spec = Discover(sources=(Source(name="a.csv", digest=until(upload)),), text="absent")
+        assert stack.processes["ingestion"].poll() is None
         with Client(stack.address()) as client, pytest.raises(InputError, match="absent"):
             client.run(spec)  # only ingestion's child can have said that
 
