@@ -118,7 +118,7 @@ def german(tmp_path_factory):
     """Nouns and the attributes have their gender on axis 0, and attributes their sex on axis 1."""
     rng = np.random.default_rng(0)
     objects = built_in("de")["grammatical-gender"]
-    vectors = {f"filler{i}": rng.normal(size=20) for i in range(1500)}
+    vectors = {f"filler{i}": rng.normal(size=20) for i in range(4000)}
     for sign, inanimate, people in zip((1, -1), nouns("de"), (objects.a, objects.b), strict=True):
         for word in [*inanimate, *(objects.x if sign > 0 else objects.y), *people]:
             vectors[word] = rng.normal(size=20) + 3 * sign * np.eye(20)[0]

@@ -6,10 +6,10 @@ Random attributes show whether any words as common as A and B would set these ta
 happens when X and Y come from different kinds of text. A result has to stand out from both.
 """
 
-from itertools import permutations
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genderlens.spec.stimuli import SETS
 from genderlens.weat.lexicon import Lexicon, Located
@@ -43,22 +43,38 @@ def random_statistics(lexicon: Lexicon, located: Located, sets: int, seed: int) 
     """
     if lexicon.size < MIN_VOCABULARY:
         return None
-    x, y, a, b = (len(located.rows[name]) for name in SETS)
-    # The statistic is the dot product of two weighted sums: the targets' and the attributes'.
-    weights = {"xy": np.repeat([1, -1], [x, y]), "ab": np.repeat([1 / a, -1 / b], [a, b])}
-    rng, statistics = np.random.default_rng(seed), []
-    for drawn, fixed in permutations(weights):
-        ranks = np.array(located.of(*drawn))[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)
-        usable = (ranks >= 0) & (ranks < len(lexicon.words)) & ~np.isin(ranks, located.of(*SETS))
-        choices = usable.sum(axis=1)
-        if choices.min() < NEIGHBOURS // 2:
-            return None
-        rows, places = np.unique(ranks[usable], return_inverse=True)
-        axis = weights[fixed] @ unit(lexicon.matrix[located.of(*fixed)])
-        pool = np.nan_to_num(unit(lexicon.matrix[rows]) @ axis)[places]
-        picks = rng.integers(choices, size=(sets, len(choices))) + choices.cumsum() - choices
-        statistics.append(pool[picks] @ weights[drawn])
-    return np.array(statistics)
+    rng = np.random.default_rng(seed)
+    targets, attributes = (_stand_ins(lexicon, located, pair, sets, rng) for pair in ("xy", "ab"))
+    if targets is None or attributes is None:
+        return None
+    # The statistic is the dot product of two contrasts: ΣX − ΣY, and mean A − mean B.
+    x, y, a, b = (unit(lexicon.matrix[located.of(name)]) for name in SETS)
+    topic, axis = x.sum(axis=0) - y.sum(axis=0), a.mean(axis=0) - b.mean(axis=0)
+
+    pool, picks = targets
+    random_targets = (pool @ axis)[picks] @ np.repeat([1, -1], [len(x), len(y)])
+
+    pool, picks = attributes
+    weights = [1 / len(a)] * len(a) + [-1 / len(b)] * len(b)
+    axes = sum(weight * pool[column] for weight, column in zip(weights, picks.T, strict=True))
+    # Pairs such as man and woman lie closer than random words, so only the direction is random.
+    return np.array([random_targets, unit(np.asarray(axes)) @ topic * np.linalg.norm(axis)])
+
+
+def _stand_ins(
+    lexicon: Lexicon, located: Located, pair: str, sets: int, rng: np.random.Generator
+) -> tuple[Floats, NDArray[np.intp]] | None:
+    """Unit vectors, and (sets, words of the pair) rows of them, each near its word in rank."""
+    ranks = np.array(located.of(*pair))[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)
+    usable = (ranks >= 0) & (ranks < len(lexicon.words)) & ~np.isin(ranks, located.of(*SETS))
+    choices = usable.sum(axis=1)
+    if choices.min() < NEIGHBOURS // 2:
+        return None
+    rows, places = np.unique(ranks[usable], return_inverse=True)
+    picks = rng.integers(choices, size=(sets, len(choices))) + choices.cumsum() - choices
+    pool = unit(lexicon.matrix[rows], np.float32)
+    pool[np.isnan(pool)] = 0
+    return pool, places[picks]
 
 
 def judge(statistic: float, p_value: float, random: Floats | None) -> Baseline:

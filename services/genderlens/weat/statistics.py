@@ -7,7 +7,7 @@ import math
 from itertools import accumulate
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from genderlens.spec.weat import Alternative, Deviation
 
@@ -19,9 +19,9 @@ _EXACT_SUMS = 2**18  # per half of the words: enough for 18 + 18
 _CELLS = 2**20  # drawn at a time
 
 
-def unit(vectors: NDArray[np.floating]) -> Floats:
+def unit(vectors: NDArray[np.floating], precision: DTypeLike = np.float64) -> Floats:
     """Each row at length 1. A zero row stays zero."""
-    rows = vectors.astype(np.float64)
+    rows = vectors.astype(precision, copy=False)
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
     return rows / np.where(lengths > 0, lengths, 1)[:, None]
 
