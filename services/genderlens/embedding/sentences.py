@@ -51,7 +51,8 @@ def from_shards(
         .with_row_index("id")
     )
 
-    ids = np.empty(vocabulary["count"].sum(), dtype=np.uint32)  # type: ignore[call-overload]
+    counts = vocabulary["count"].to_numpy()
+    ids = np.empty(counts.sum(), dtype=np.uint32)
     bounds = [np.zeros(1, dtype=np.int64)]
     done = 0
     while parts:  # popped, so that the corpus is never held twice
@@ -65,7 +66,7 @@ def from_shards(
 
     spans = _spans(np.concatenate(bounds))
     spans = spans.take(np.random.default_rng(seed).permutation(len(spans)), axis=0)
-    return Sentences(vocabulary["word"].to_list(), vocabulary["count"].to_numpy(), ids, spans)
+    return Sentences(vocabulary["word"].to_list(), counts, ids, spans)
 
 
 def _spans(bounds: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -13,10 +13,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 from numpy.typing import NDArray
+
+intrinsic: Any = extending.intrinsic  # its type keeps the first parameter, which callers omit
 
 _LANES = 8
 _CACHE_LINE = 64

@@ -58,7 +58,7 @@ def label_terms(terms: Mapping[str, Sequence[str]], wordnet: WordNet, *, method:
     """
     words = list(dict.fromkeys(word for lemmas in terms.values() for word in lemmas))
     options = {
-        pos: {word: senses for word in terms.get(pos, ()) if (senses := taxonomy.senses(word))}
+        pos: {word: found for word in terms.get(pos, ()) if (found := taxonomy.senses(word))}
         for pos, taxonomy in wordnet.items()
         if pos == "NOUN" or method != "paper"
     }

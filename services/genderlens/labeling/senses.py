@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +49,8 @@ def _descend(edges: NDArray[np.uint8], words: list[slice]) -> NDArray[np.intp]:
     anchors = np.argsort(-centrality, kind="stable")[:affordable]
     chosen = np.array([word.start + edges[word, anchors].argmin(axis=0) for word in words])
     runs = np.arange(len(anchors))
-    support = sum(SIMILARITY.take(edges[senses]) for senses in chosen)
+    # (runs, senses): each sense's summed similarity to those chosen in the run.
+    support: Any = sum(SIMILARITY.take(edges[senses]) for senses in chosen)
     changed = True
     while changed:
         changed = False
