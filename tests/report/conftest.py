@@ -60,14 +60,14 @@ def comparison(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("comparison"), random.Random(0)
     test = built_in("de")["grammatical-gender"]
     letters = "bdfgklmnprst"
-    others = [f"{a}a{b}o{c}" for a in letters for b in letters for c in "xz"]
+    others = [f"{a}a{b}o{c}" for a in letters for b in letters for c in "fklmpxz"]
     nouns = [("der", word) for word in (*test.x, *test.a)]
     nouns += [("die", word) for word in (*test.y, *test.b)]
     nouns += [("das", word) for word in others]
     rests = ["ist nicht hier", "ist auch noch da", "war schon sehr gut", "hat uns nicht gefallen"]
     lines = [
         f"{article} {noun} und {article} {noun} {rng.choice(rests)}."
-        for article, noun in rng.choices(nouns, k=20_000)
+        for article, noun in rng.choices(nouns, k=30_000)
     ]
     (folder / "de.txt").write_text("\n".join(lines), encoding="utf-8")
     return crosslingual({"de": folder / "de.txt"}, folder / "out", runs=2, dimensions=20)

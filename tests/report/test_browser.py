@@ -55,6 +55,12 @@ def test_from_theme_to_word_to_sentence(visit, study, width):
     assert len(set(detail.locator("cite").all_inner_texts())) == 6
 
 
+def test_a_finding_opens_its_theme(visit, study):
+    page = visit(study)
+    page.locator("#findings a").first.click()
+    expect(page.locator(".theme[open] .word").first).to_be_in_viewport()
+
+
 def test_search_by_keyboard(visit, study):
     page = visit(study, PHONE)
     page.locator("#search").focus()

@@ -111,7 +111,7 @@ def test_the_page_is_bounded_however_large_the_study(study, data_of):
         gender=pl.lit("female"),
         gender_paper=pl.lit("female"),
     )
-    members = words.head(8_000).with_columns(cluster=number[:8_000] % 100).select(*MEMBERS)
+    members = words.head(8_000).with_columns(cluster=number[:8_000] // 2).select(*MEMBERS)
     clusters = members.group_by("cluster").agg(words="lemma", centroid=pl.first("lemma"))
     tables = {
         "words": words,

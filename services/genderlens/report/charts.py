@@ -10,7 +10,6 @@ GROUP_COLOURS = ("#08756f", "#b4530a")
 INK, GREY, PALE = "#26324b", "#8d96a8", "#dfe2e8"
 
 WIDTH = 380  # of a panel, which fits a phone at its natural size
-_LABEL_CHARACTERS = 24
 
 
 class Series(NamedTuple):
@@ -59,14 +58,14 @@ class Figure:
 class Layout:
     """Where the parts of one panel go, in pixels."""
 
-    characters = _LABEL_CHARACTERS
+    characters = 24  # of a row's label
     top = 28
     right = WIDTH - 18
 
     def __init__(self, figure: Figure, panel: Panel) -> None:
         self._figure = figure
-        longest = max((len(row.label) for row in panel.rows if row.marks), default=0)
-        self.left = 22 + round(6.4 * min(longest, _LABEL_CHARACTERS))
+        labels = [row.label for each in figure.panels for row in each.rows if row.marks]
+        self.left = 22 + round(6.4 * min(max(map(len, labels)), self.characters))
         # Per row: the row, its middle, its height, and each mark with its own middle.
         self.rows: list[tuple[Row, float, float, list[tuple[Mark, float]]]] = []
         self.bottom: float = self.top

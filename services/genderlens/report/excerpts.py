@@ -15,10 +15,10 @@ from genderlens.tables.corpus import Tokens
 
 EXCERPTS = pl.Schema(
     {
-        "term": pl.Int64,  # its number in `in_page`
-        "group": pl.Int64,  # 0 or 1
-        "subject": pl.Int64,  # its row in the subjects table
-        "parts": pl.List(pl.String),  # text and uses of the term by turns, starting with text
+        "term": pl.Int64(),  # its number in `in_page`
+        "group": pl.Int64(),  # 0 or 1
+        "subject": pl.Int64(),  # its row in the subjects table
+        "parts": pl.List(pl.String()),  # text and uses of the term by turns, starting with text
     }
 )
 
@@ -56,7 +56,7 @@ def choose(
     """
     users = words.select("subjects_first", "subjects_second").to_numpy()
     chance = _CANDIDATES / np.maximum(users, 1)
-    best = []
+    best: list[pl.DataFrame] = []
     for shard, tokens in enumerate(shards):
         terms = _terms(tokens, words)
         token = np.flatnonzero(terms >= 0)

@@ -32,17 +32,18 @@ class Table(NamedTuple):
     def latex(self) -> str:
         columns = self.align.replace("p", r"p{0.3\linewidth}")
         lines = [
-            r"% Needs \usepackage{booktabs}",
+            r"% Needs \usepackage{booktabs,graphicx}",
             r"\begin{table}",
             r"\centering\footnotesize",
             rf"\caption{{{escape(self.caption)}}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{columns}}}",
             r"\toprule",
             _row(self.header),
             r"\midrule",
             *map(_row, self.rows),
             r"\bottomrule",
-            r"\end{tabular}",
+            r"\end{tabular}}",
             r"\end{table}",
         ]
         return "\n".join(lines) + "\n"

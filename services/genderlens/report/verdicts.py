@@ -6,8 +6,8 @@ from genderlens.report.wording import decimal, probability
 
 _VERDICTS = {
     "holds": "the association holds",
-    "weak": "the association is weak: above that of random words, but not significant",
-    "noise": "the association is noise: random words of the same frequencies do as well",
+    "weak": "the association beats random words but is not significant",
+    "noise": "the association is noise, no more than random words give",
     "reversed": "the association runs the other way",
     "unchecked": "the vocabulary is too small to check the result against random words",
 }
@@ -19,4 +19,5 @@ def outcome(row: dict[str, Any]) -> str:
 
 def figures(row: dict[str, Any]) -> str:
     statistic, effect = decimal(row["statistic"]), decimal(row["effect_size"])
-    return f"statistic {statistic}, effect size {effect}, p {probability(row['p_value'])}"
+    p = f"p = {probability(row['p_value'])}".replace("= <", "<")
+    return f"statistic {statistic}, effect size {effect}, {p}"

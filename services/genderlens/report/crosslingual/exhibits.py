@@ -67,7 +67,7 @@ def _shifts(study: Study, test: str) -> Figure:
     panels = []
     for code, name in study.names.items():
         words = study.tables["weat_shifts"].filter(language=code, test=test)
-        headings = _SETS.get(study.kinds[test], ("First list", "Second list"))
+        headings = _SETS.get(study.kinds[test], ("List X", "List Y"))
         if study.kinds[test] == "grammatical" and code not in study.gendered:
             headings = (f"{headings[0]} in German", f"{headings[1]} in German")
         rows = []
@@ -80,7 +80,8 @@ def _shifts(study: Study, test: str) -> Figure:
                 for word, before, after in own.select("word", "raw", "lemmatized").rows()
             ]
         panels += [Panel(name, rows)] if len(words) else []
-    return Figure("← nearer to female words · nearer to male →", panels, linked=True)
+    ends = ("female", "male") if study.kinds[test] in _SETS else ("list B", "list A")
+    return Figure("← nearer to {} · nearer to {} →".format(*ends), panels, linked=True)
 
 
 def _results(study: Study) -> Table:
@@ -135,4 +136,4 @@ def _corpora(study: Study) -> Table:
         for code, f in study.summary["languages"].items()
     ]
     header = ["Language", "Sentences", "Words", "Vocabulary, raw", "lemmatized"]
-    return Table("The corpora.", "lrrrr", header, rows)
+    return Table("Size of each corpus, and of its models’ vocabulary.", "lrrrr", header, rows)

@@ -13,7 +13,16 @@ _LARGE = 0.8  # Cohen's large effect
 
 
 def findings(study: Study) -> list[Finding]:
-    parts = (_grammar, _outweighs, _lemmatizing, _topic, _removal, _own_tests, _cautions)
+    parts = (
+        _grammar,
+        _outweighs,
+        _lemmatizing,
+        _topic,
+        _interaction,
+        _removal,
+        _own_tests,
+        _cautions,
+    )
     return [finding for part in parts for finding in part(study)]
 
 
@@ -26,17 +35,19 @@ def _claim(claim: str, cases: list[tuple[bool | None, str]]) -> Iterator[Finding
         yield Finding(claim, escape(body), verdict if held else "Not judged")
 
 
-def _cases(study: Study, test: str, codes: Iterable[str]) -> list[tuple[bool | None, str]]:
+def _cases(
+    study: Study, test: str, codes: Iterable[str], expected: str = "holds"
+) -> list[tuple[bool | None, str]]:
     raw = study.result(test)
     return [
-        (_holds(raw[code]), f"In {study.names[code]}, {outcome(raw[code])}.")
+        (_holds(raw[code], expected), f"In {study.names[code]}, {outcome(raw[code])}.")
         for code in codes
         if code in raw
     ]
 
 
-def _holds(row: Result) -> bool | None:
-    return None if row["verdict"] == "unchecked" else row["verdict"] == "holds"
+def _holds(row: Result, expected: str = "holds") -> bool | None:
+    return None if row["verdict"] == "unchecked" else row["verdict"] == expected
 
 
 def _controls(study: Study) -> list[str]:
@@ -48,9 +59,8 @@ def _grammar(study: Study) -> Iterator[Finding]:
         "Where nouns have gender, masculine objects lie nearer to men and feminine ones to women."
     )
     yield from _claim(claim, _cases(study, GRAMMAR, study.gendered))
-    cases = _cases(study, GRAMMAR, _controls(study))
-    absent = [(None if held is None else not held, sentence) for held, sentence in cases]
-    yield from _claim("Where they have none, the same objects show no such pull.", absent)
+    claim = "Where nouns are not masculine or feminine, the same objects show no such pull."
+    yield from _claim(claim, _cases(study, GRAMMAR, _controls(study), expected="noise"))
 
 
 def _outweighs(study: Study) -> Iterator[Finding]:
@@ -93,6 +103,20 @@ def _topic(study: Study) -> Iterator[Finding]:
         body = " ".join(sentence for _, sentence in cases)
         body += " The paper found no reliable effect in German or Spanish."
         yield Finding("Career and family, where nouns have gender.", escape(body))
+
+
+def _interaction(study: Study) -> Iterator[Finding]:
+    masculine, feminine = study.result(f"{TOPIC}-masculine"), study.result(f"{TOPIC}-feminine")
+    cases = []
+    for code in study.gendered:
+        if code in masculine and code in feminine:
+            ours, other = feminine[code], masculine[code]["statistic"]
+            sentence = (
+                f"Among {study.names[code]} feminine nouns, {outcome(ours)}; "
+                f"among masculine ones the statistic is {decimal(other)}."
+            )
+            cases.append((_holds(ours) and ours["statistic"] > other, sentence))
+    yield from _claim("The stereotype shows among feminine nouns more than masculine ones.", cases)
 
 
 def _removal(study: Study) -> Iterator[Finding]:

@@ -64,29 +64,31 @@ def _terms(study: Study) -> Iterator[Finding]:
 def _themes(study: Study) -> Iterator[Finding]:
     if len(themes := study.themes()) < 2:
         return
-    sentences = []
-    for side, key in enumerate(("first", "second")):
-        leaning = [
-            theme
-            for theme in themes
-            if theme[key] >= max(3, 0.75 * (theme["first"] + theme["second"]))
-            and theme["stability"] >= STABLE
-        ]
-        if named := [_theme(theme, side) for theme in leaning[:2]]:
-            sentences.append(Markup("Mostly {}: {}.").format(study.labels[side], listing(named)))
-    stable = sum(theme["stability"] >= STABLE for theme in themes)
-    sentences.append(escape(f"Stable across seeds: {stable} of {len(themes)}."))
+    sentences = [
+        Markup("Mostly {}: {}.").format(label, Markup("; ").join(links))
+        for side, label in enumerate(study.labels)
+        if (links := _leaning_themes(themes, side))
+    ]
+    stable = study.tables["clusters"]["stability"] >= STABLE
+    sentences.append(escape(f"Stable across seeds: {stable.sum():,} of {len(stable):,}."))
     clustered = count(study.summary["clustering"]["words"], "word")
     yield Finding(
-        f"The {clustered} that lean most clearly fall into {len(themes)} themes.",
+        f"The {clustered} that lean most clearly fall into {len(stable):,} themes.",
         Markup(" ").join(sentences),
     )
 
 
-def _theme(theme: dict[str, Any], side: int) -> Markup:
-    lemmas = dict.fromkeys(clip(term["lemma"]) for term in theme["terms"] if term["side"] == side)
-    link = Markup('<a href="#theme-{}">{}</a> ({})')
-    return link.format(theme["cluster"], clip(theme["name"]), ", ".join([*lemmas][:3]))
+def _leaning_themes(themes: list[dict[str, Any]], side: int) -> list[Markup]:
+    """Links to the group's two largest stable themes, by their words: a label is only a guess."""
+    leaning = {}
+    for theme in themes:
+        own = [term for term in theme["terms"] if term["side"] == side]
+        lemmas = [*dict.fromkeys(clip(term["lemma"]) for term in own if not term["definitional"])]
+        if len(own) >= 0.75 * len(theme["terms"]) and lemmas[2:] and theme["stability"] >= STABLE:
+            leaning[theme["cluster"]] = lemmas
+    largest = sorted(leaning, key=lambda cluster: -len(leaning[cluster]))[:2]
+    link = Markup('<a href="#theme-{}">{}</a>')
+    return [link.format(cluster, ", ".join(leaning[cluster][:3])) for cluster in largest]
 
 
 def _placebo(study: Study) -> Iterator[Finding]:

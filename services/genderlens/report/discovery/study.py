@@ -12,6 +12,7 @@ from genderlens.spec.association import REST
 from genderlens.tables.discovery import WORDS
 
 PARTS = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective"}
+_MOST_THEMES = 200
 
 Term = dict[str, Any]  # a row of `Study.terms`
 
@@ -41,7 +42,9 @@ class Study:
         # Per slice, by its number: what it found, with the columns that `word` needs.
         self.slices = (
             tables["slices"]
-            .with_columns(pl.col("slice").replace_strict(self._slice_numbers(), return_dtype=int))
+            .with_columns(
+                pl.col("slice").replace_strict(self._slice_numbers(), return_dtype=pl.Int64)
+            )
             .join(
                 self.terms.select("lemma", "pos", "term", "definitional", "associated"),
                 on=["lemma", "pos"],
@@ -55,12 +58,12 @@ class Study:
         return self.terms.filter(*conditions, **equal).head(most).to_dicts()
 
     def themes(self) -> list[dict[str, Any]]:
-        """The clusters, each with a `name` and its `terms`."""
+        """The clusters in the page, each with a `name` and its `terms`."""
         columns = "term", "lemma", "pos", "side", "found", "definitional"
         members = self.terms.group_by("cluster").agg(terms=pl.struct(columns))
         name = pl.coalesce(pl.col("labels").list.first(), pl.format("around “{}”", "centroid"))
         themes = self.tables["clusters"].join(members, on="cluster", maintain_order="left")
-        return themes.with_columns(name=name).to_dicts()
+        return themes.head(_MOST_THEMES).with_columns(name=name).to_dicts()
 
     def control_changes(self) -> dict[str, pl.DataFrame]:
         """The terms by what holding the control fixed does to the subject-level verdict."""

@@ -77,10 +77,6 @@ function describe(term) {
       theme && [" Theme: ", element("a", { href: `#${theme.id}` }, theme.dataset.name), "."]),
     heading("Uses per 10,000 words (95% interval)"), rates(term),
     heading("Tests"), verdicts(term), examples(term), bySlice(term));
-  content.querySelector("a")?.addEventListener("click", () => {
-    theme.open = true;
-    $("detail").classList.remove("open");
-  });
   $("term").replaceChildren(content);
 }
 
@@ -105,6 +101,11 @@ function closeTerm() {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-term]");
   if (button) openTerm(termById.get(Number(button.dataset.term)));
+  const link = event.target.closest("a[href^='#theme-']");
+  if (link) {
+    document.querySelector(link.hash).open = true;
+    $("detail").classList.remove("open");
+  }
 });
 document.addEventListener("keydown", (event) => event.key === "Escape" && closeTerm());
 $("close").addEventListener("click", closeTerm);

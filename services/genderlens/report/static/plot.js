@@ -70,9 +70,8 @@ const plot = new Chart($("plot"), {
         ticks: { maxRotation: 0, autoSkip: false, callback: (n) => (isPowerOfTen(n) ? number(n) : "") },
       },
       y: {
-        bounds: "data",
-        grace: "6%",
-        ticks: { includeBounds: false, callback: (effect) => rounded(effect).replace("-", "−") },
+        grace: "2%",
+        ticks: { maxTicksLimit: 16, callback: (effect) => rounded(effect).replace("-", "−") },
         title: { display: true, text: `← ${lower}      Effect      ${upper} →` },
         grid: { color: ({ tick }) => (tick?.value === 0 ? "#8d96a8" : "#eceef2") },
       },
