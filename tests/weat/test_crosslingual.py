@@ -4,12 +4,13 @@ import pytest
 from scipy import stats
 
 from genderlens.api.crosslingual import crosslingual
+from genderlens.api.weat import own_tests
 from genderlens.coordinator.plans import plan
 from genderlens.errors import InputError
 from genderlens.runtime.tasks import Result
 from genderlens.spec.base import parse
 from genderlens.spec.crosslingual import Crosslingual
-from genderlens.spec.stimuli import built_in, lower, words_of
+from genderlens.spec.stimuli import built_in, lower, select, words_of
 from genderlens.spec.weat import Stimuli, Weat
 from genderlens.tables.vectors import Vectors
 from genderlens.weat import runs
@@ -21,7 +22,7 @@ def models(words, count, seed=0):
     return [Vectors(words, np.arange(len(words))[::-1], matrix) for matrix in matrices]
 
 
-ENGLISH = list(map(lower, words_of([built_in("en")["career-family"]])))
+ENGLISH = list(map(lower, select, words_of([built_in("en")["career-family"]])))
 
 
 def test_intervals_are_students_and_welchs():
@@ -128,3 +129,22 @@ def test_lemmatizing_removes_planted_grammatical_gender(corpora, tmp_path):
 def test_bad_input_is_explained(tmp_path, given, options, message):
     with pytest.raises(InputError, match=message):
         crosslingual(given, tmp_path, **options)
+
+
+def test_a_language_without_stimuli_takes_the_users_lists():
+    lists = {"x": "lavoro,ufficio", "y": "casa,famiglia", "a": "uomo,padre", "b": "donna,madre"}
+    own = tuple(own_tests({"it": lists}, ["it", "de"]))
+    spec = Weat(language="it", tests=(), stimuli=own)
+    tables, not_run = runs.run_tests(models(words_of(own), 2), spec)
+    assert (tables["weat"].select("test", "runs").rows(), not_run) == ([("custom", 2)], [])
+    assert len(select(spec, "de")) == 6
+
+
+def test_alignments_select_the_documents_in_every_language(data, tmp_path):
+    opus = data / "subtitles/opus"
+    folders = {language: opus / "srt" / language for language in ("de", "en")}
+    aligned = crosslingual(
+        folders, tmp_path / "aligned", alignments=[opus / "xml/de-en/shrek3.basic.xml"], runs=1
+    )
+    alone = crosslingual({"en": folders["en"] / "shrek3.srt"}, tmp_path / "alone", runs=1)
+    assert aligned.summary["languages"]["en"]["words"] == alone.summary["languages"]["en"]["words"]
