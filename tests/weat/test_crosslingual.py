@@ -22,7 +22,7 @@ def models(words, count, seed=0):
     return [Vectors(words, np.arange(len(words))[::-1], matrix) for matrix in matrices]
 
 
-ENGLISH = list(map(lower, select, words_of([built_in("en")["career-family"]])))
+ENGLISH = list(map(lower, words_of([built_in("en")["career-family"]])))
 
 
 def test_intervals_are_students_and_welchs():
