@@ -54,7 +54,7 @@ def label_terms(terms: Mapping[str, Sequence[str]], wordnet: WordNet, *, method:
     """Name a cluster, given its lemmas by part of speech.
 
     The paper names the nouns and judges nothing. Otherwise we take nouns or verbs, whichever are
-    more, and the others if only they give a label that fits.
+    more, and say which labels fit badly.
     """
     words = list(dict.fromkeys(word for lemmas in terms.values() for word in lemmas))
     options = {
@@ -62,26 +62,23 @@ def label_terms(terms: Mapping[str, Sequence[str]], wordnet: WordNet, *, method:
         for pos, taxonomy in wordnet.items()
         if pos == "NOUN" or method != "paper"
     }
-    namings = []
-    for pos in sorted(options, key=lambda pos: (-len(options[pos]), pos not in terms)):
-        taxonomy, known = wordnet[pos], options[pos]
-        choice = _choose(known, taxonomy)
-        chosen = list(choice.values())
-        labels = _rank(chosen, taxonomy, pos)
-        faults = {
-            name: "the words are mostly adjectives"
-            if len(set(terms.get("ADJ", ())) - set(known)) > len(known)
-            else _fault(label, chosen, len(words), taxonomy, pos)
+    pos = max(options, key=lambda pos: (len(options[pos]), pos in terms))
+    taxonomy, known = wordnet[pos], options[pos]
+    choice = _choose(known, taxonomy)
+    chosen = list(choice.values())
+    labels = _rank(chosen, taxonomy, pos)
+    if method == "paper":
+        poor_fits = {}
+    elif len(set(terms.get("ADJ", ())) - set(known)) > len(known):
+        poor_fits = dict.fromkeys(labels, "the words are mostly adjectives")
+    else:
+        poor_fits = {
+            name: fault
             for name, label in labels.items()
-            if method != "paper"
+            if (fault := _fault(label, chosen, len(words), taxonomy, pos))
         }
-        poor_fits = {name: fault for name, fault in faults.items() if fault}
-        senses = {word: taxonomy.key(choice[word]) for word in known}
-        missing = [word for word in words if word not in known]
-        namings.append(Naming(list(labels), poor_fits, pos, senses, missing))
-        if namings[-1].fitting:
-            return namings[-1]
-    return namings[0]
+    senses = {word: taxonomy.key(choice[word]) for word in known}
+    return Naming(list(labels), poor_fits, pos, senses, [w for w in words if w not in known])
 
 
 def _choose(options: dict[str, list[int]], taxonomy: Taxonomy) -> dict[str, int]:
