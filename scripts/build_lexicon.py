@@ -3,7 +3,7 @@
     python -m scripts.build_lexicon DATA [--wordnet /usr/share/wordnet]
 
 DATA is the folder of public test data. The lexicon gives each word its WordNet classes, how often
-it is capitalized, and a cluster of words that have like neighbours.
+it is capitalized or graded, and a cluster of words that have like neighbours.
 """
 
 import argparse
@@ -28,6 +28,7 @@ from scripts import treebank
 
 WORDNET_POS = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
 LETTERS = {"NOUN": "N", "VERB": "V", "ADJ": "A", "ADV": "R"}
+DEGREES = ["very", "extremely", "incredibly", "pretty", "super", "somewhat", "fairly", "overly"]
 CLUSTERS, NEIGHBOURS, DIMENSIONS, MIN_COUNT = 400, 600, 64, 4
 
 Readings = dict[str, dict[tuple[str, str, str], int]]  # word: (pos, inflection, lemma): frequency
@@ -96,7 +97,7 @@ def classes(readings: dict[tuple[str, str, str], int]) -> str:
 
 
 def usage(data: Path) -> pl.DataFrame:
-    """The `capital` grade and the `cluster` of each word of the untagged English text."""
+    """Each word's `cluster`, and its grades as `capital` and `gradable`, in untagged text."""
     edited = pl.concat(
         [
             pl.read_ndjson(data / "biographies/wikigender.jsonl.gz")["text"],
@@ -143,7 +144,12 @@ def usage(data: Path) -> pl.DataFrame:
         KMeans(CLUSTERS, max_iter=30, random_state=0).fit(vectors, sample_weight=weights).labels_
     )
     cluster = pl.Series([None] * len(words), dtype=pl.UInt16).scatter(clustered, labels)
-    table = pl.DataFrame({"word": words, "capital": capital.astype(np.uint8), "cluster": cluster})
+
+    # "Very boring" shows an adjective, where no list of words tells it from "is teaching".
+    graded = count(np.roll(words.is_in(DEGREES).to_numpy()[word_ids], 1))
+    gradable = np.searchsorted([0.004, 0.02, 0.07], graded / (total + 20)) * (graded >= 2)
+    grades = {"capital": capital.astype(np.uint8), "gradable": gradable.astype(np.uint8)}
+    table = pl.DataFrame({"word": words, "cluster": cluster} | grades)
     return table.filter(listed & (total >= 2))
 
 
@@ -153,12 +159,15 @@ def lemma_table(readings: Readings, data: Path) -> pl.DataFrame:
     for word, options in readings.items():
         for (pos, _, lemma), _ in sorted(options.items(), key=lambda o: (o[1], not o[0][1], o[0])):
             chosen[word, pos] = lemma
+        # Not plurals: the subjects in -ics, and "cola" of "colon".
+        if ("NOUN", "", word) in options and re.search("(ics|[ai])$", word):
+            chosen[word, "NOUN"] = word
     tokens = pl.DataFrame([word for words in treebank.ewt(data, "train") for word in words])
     attested = (
         tokens.filter(
             pl.col("lemma") != "_",
             ~pl.col("pos").is_in(["PROPN", "X", "PUNCT", "SYM", "NUM"]),
-            # One writer's slip says nothing of another's word: "there" for "their", "form", "loose".
+            # One slip, such as "loose" for "lose", says nothing of the word elsewhere.
             ~pl.col("features").str.contains("Typo") | ~pl.col("pos").is_in(list(LETTERS)),
         )
         .group_by("pos", word=features.normalized(pl.col("form")))

@@ -20,7 +20,7 @@ from genderlens.languages import FOLDER
 from scripts import treebank
 from scripts.treebank import Word
 
-EPOCHS, RATE, DROPOUT, FOLDS = 6, 0.08, 0.25, 3
+EPOCHS, RATE, DROPOUT, FOLDS = 8, 0.1, 0.3, 3
 MIN_COUNT = 3  # of a feature, in the treebank and its rewritten copy
 UNKNOWN = len(OFFSETS)  # the first rows, those of the unknown feature, stay zero
 SCALE = 24  # weights are stored as whole multiples of 1 / SCALE, in 8 bits
@@ -33,14 +33,14 @@ def renamed(
     word = pl.col("word")
     plain = lexicon.filter(word.str.contains("^[a-z]{4,9}$"))
     names = plain.filter(pl.col("capital") == 4)["word"].to_list()
-    common = plain.filter(pl.col("capital").is_in([2, 3]), pl.col("classes").is_not_null())
-    words = common["word"].to_list()
+    common = plain.filter(pl.col("classes").str.contains("[NA][1-3]"), pl.col("cluster") >= 0)
+    words = common.filter(pl.col("word").str.len_chars() <= 6)["word"].to_list()
 
     def rename(old: Word) -> list[Word]:
         if old.form.lower() not in ("he", "she", "him", "his"):
             return [old]
         invented = rng.choice(names)[:4] + rng.choice(names)[-4:]
-        name = rng.choices([invented, rng.choice(names), rng.choice(words)], [5, 3, 2])[0]
+        name = rng.choices([invented, rng.choice(names), rng.choice(words)], [4, 3, 3])[0]
         title = [rng.choice(["Dr.", "Dr", "Professor", "Prof.", "Mr.", "Mrs.", "Ms."])]
         new = [Word(form, form, "PROPN") for form in title * (rng.random() < 0.3) + [name.title()]]
         return new + [Word("'s", "'s", "PART")] * (old.form.lower() == "his")
@@ -49,19 +49,36 @@ def renamed(
     return [new for new, old in zip(rewritten, sentences, strict=True) if new != old]
 
 
+def with_participles(
+    sentences: list[list[Word]], lexicon: pl.DataFrame, rng: random.Random
+) -> list[list[Word]]:
+    """The sentences whose predicate is an adjective, now one that looks like a verb: "boring"."""
+    graded = lexicon.filter(pl.col("gradable") >= 2, pl.col("word").str.contains("...(ing|ed)$"))
+    participles = graded["word"].to_list()
+
+    def replace(old: Word) -> Word:
+        predicate = old.relation in ("root", "conj", "ccomp", "parataxis")
+        plain = old.pos == "ADJ" and "Degree=Pos" in old.features and old.form.islower()
+        return old._replace(form=rng.choice(participles)) if predicate and plain else old
+
+    rewritten = ([replace(old) for old in sentence] for sentence in sentences)
+    changed = [new for new, old in zip(rewritten, sentences, strict=True) if new != old]
+    return rng.sample(changed, len(changed) // 3)
+
+
 def augmented(
     sentences: list[list[Word]], lexicon: pl.DataFrame, rng: random.Random
 ) -> list[list[Word]]:
     """The sentences as they are, and once more as people type reviews."""
-    named = renamed(sentences, lexicon, rng)
-    copies = rng.sample(sentences + named, len(sentences) + len(named))
+    varied = renamed(sentences, lexicon, rng) + with_participles(sentences, lexicon, rng)
+    copies = rng.sample(sentences + varied, len(sentences) + len(varied))
     lower, upper, bare, lower_bare, upper_bare = (
         copies[start * len(copies) // 10 : stop * len(copies) // 10]
         for start, stop in [(0, 3), (3, 5), (5, 6), (6, 8), (8, 9)]
     )
     return [
         *sentences,
-        *named,
+        *varied,
         *treebank.lowered(lower + treebank.unpunctuated(lower_bare)),
         *treebank.shouted(upper + treebank.unpunctuated(upper_bare)),
         *treebank.unpunctuated(bare),

@@ -17,6 +17,7 @@ OFFSETS = range(-REACH, REACH + 1)
 COMMON = 2000  # features are numbered by frequency, and this many are crossed with tags
 CONTEXT_ROWS = COMMON * (EDGE + 1)  # no template of `context_features` has more rows
 SHARED = 7  # the templates of `form_features` that also inform the neighbours' tags
+_FOLDED = CONTEXT_ROWS - 3  # a prime
 _LOWER, _TITLE, _UPPER, _UNCASED, _PADDING = range(_CASES := 5)
 
 Indices = NDArray[np.int32]
@@ -29,7 +30,7 @@ def normalized(form: pl.Expr) -> pl.Expr:
         .str.to_lowercase()
         .str.replace_all(r"^(?:``|''|\\*[\x22“”„«»])$", '"')
         .str.replace_all(APOSTROPHE, "'")
-        .str.replace_all(r"\b\xad\b|(\p{L})\xad+", "$1")
+        .str.replace_all(r"(\p{L})\xad+", "$1")
     )
 
 
@@ -53,7 +54,7 @@ def describe(forms: pl.Series, lexicon: pl.DataFrame) -> pl.DataFrame:
         .with_columns(word=normalized(form), case=case)
         .join(lexicon, on="word", how="left", maintain_order="left")
         .with_columns(
-            pl.col("capital").fill_null(0),
+            pl.col("capital", "gradable").fill_null(0),
             pl.col("classes", "cluster").cast(pl.String).fill_null(""),
             address=form.str.contains(f"^(?:{ADDRESS})$"),
         )
@@ -83,6 +84,7 @@ def form_features(described: pl.DataFrame) -> pl.DataFrame:
         "end2": word.str.tail(2),
         "end3": word.str.tail(3),
         "classes": classes,
+        "gradable": pl.col("gradable").cast(pl.String) + coarse,
         "cased": case + coarse,
         "end1": word.str.tail(1),
         "end4": word.str.tail(4),
@@ -141,6 +143,10 @@ def context_features(cased: Indices, group: Indices, tags: Indices | None) -> li
     before, word, after = (shifted(group, offset) * n for offset in (-1, 0, 1))
     return [
         shifted(cased, 0),
+        ((word + left) * n + right) % _FOLDED,
+        ((word + right) * n + far_right) % _FOLDED,
+        (before * 1009 + word) % _FOLDED,
+        (word * 1009 + after) % _FOLDED,
         (far_left * n + left) * n + own,
         (left * n + right) * n + own,
         (right * n + far_right) * n + own,

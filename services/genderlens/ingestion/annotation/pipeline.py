@@ -80,5 +80,5 @@ def _tag(sentences: Sentences, language: str) -> NDArray[np.uint8]:
     lengths = sentences.lengths - np.bincount(owners, minlength=len(sentences.lengths))
     text = ~sentences.marks
     tags[text] = tagger.tag(sentences.forms, sentences.ids[text], lengths.astype(np.uint32))
-    names.spread(sentences, tags)
+    names.mend(sentences, tags, language)
     return tags

@@ -17,6 +17,7 @@ Scores = NDArray[np.int16]
 
 _BLOCK = 1 << 14  # tokens scored at once, within the processor's cache
 _RULED_OUT = 10_000
+_PLACES = np.tile(np.arange(len(TAGS), dtype=np.int16), _BLOCK)
 _TERM_TAGS = [TAGS.index(tag) for tag in ("ADJ", "NOUN", "VERB")]
 
 
@@ -48,7 +49,7 @@ class Tagger:
                 scores = np.zeros((len(indices[0]), len(TAGS)), np.int16)
                 for source, index in zip([*table, *weights], indices, strict=True):
                     scores += source.take(index, axis=0)
-                features.shifted(best[block], 0)[:] = scores.argmax(axis=1)
+                features.shifted(best[block], 0)[:] = _best(scores)
             best[padded == len(forms)] = EDGE
             tags = best
         return best[best != EDGE].astype(np.uint8)
@@ -64,4 +65,14 @@ class Tagger:
         # Numbers, symbols and addresses are never terms.
         no_term = described.select(pl.col("address") | ~pl.col("form").str.contains(r"\p{L}"))
         tables[:, REACH, np.flatnonzero(no_term.to_series())[:, None], _TERM_TAGS] -= _RULED_OUT
+        emoji = described["form"].str.contains(r"^[\p{So}--®™©]").arg_true().to_numpy()
+        tables[:, REACH, emoji, TAGS.index("SYM")] += _RULED_OUT
         return tables
+
+
+def _best(scores: Scores) -> Scores:
+    """Each row's highest column. NumPy's argmax takes three times as long on rows of 16."""
+    keys = scores.ravel().clip(-2047, 2047) << 4 | _PLACES[: scores.size]
+    for step in (8, 4, 2, 1):
+        keys = np.maximum(keys[:-step], keys[step:])
+    return keys[::16] & 15

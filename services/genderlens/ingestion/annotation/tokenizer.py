@@ -38,54 +38,56 @@ class Stream:
 def tokenize(texts: pl.Series, language: str) -> Stream:
     """Tokens hold all that is not white space, verbatim. A line break is a token too."""
     pattern, contractions = _patterns(language)
-    chunks = _chunks(texts)
-    pieces = _expand(chunks, chunks.forms.str.extract_all(pattern))
-    if not contractions:
-        return pieces
-    cut = pieces.forms
-    some = cut.str.contains("|".join(contractions)).arg_true()
-    contracted = cut.gather(some)
-    for contraction in [contractions[0], *contractions]:  # the first twice: shouldn't've
-        contracted = contracted.str.replace(contraction, "$1 $2$3")
-    return _expand(pieces, cut.clone().scatter(some, contracted).str.split(" "))
+    chunks = _stream(texts.fill_null("").str.split(" "))
+    pieces = _stream(chunks.forms.str.extract_all(pattern))
+    cut = pieces.forms.clone()
+    if contractions:
+        some = cut.str.contains("|".join(contractions)).arg_true()
+        contracted = cut.gather(some)
+        for contraction in [contractions[0], *contractions]:  # the first twice: shouldn't've
+            contracted = contracted.str.replace(contraction, "$1 $2$3")
+        cut.scatter(some, contracted)
+    return _expand(chunks, _expand(pieces, _sorted(_stream(cut.str.split(" ")))))
 
 
 def as_given(texts: pl.Series) -> Stream:
     """The tokens of texts that already have spaces between them."""
-    chunks = _chunks(texts)
-    return _expand(chunks, chunks.forms.str.extract_all(rf"{LINE_BREAK}|[^\t\r{LINE_BREAK}]+"))
+    chunks = _stream(texts.fill_null("").str.split(" "))
+    pieces = _stream(chunks.forms.str.extract_all(rf"{LINE_BREAK}|[^\t\r{LINE_BREAK}]+"))
+    return _expand(chunks, _sorted(pieces))
 
 
-def _chunks(texts: pl.Series) -> Stream:
-    """What stands between single spaces, be it nothing."""
-    chunks = texts.fill_null("").str.split(" ")
-    forms, ids = _encode(chunks)
-    ends = np.cumsum(chunks.list.len().to_numpy(), dtype=np.int64)
-    return Stream(forms, ids, np.ones(len(ids), np.bool_), ends)
+def _stream(lists: pl.Series) -> Stream:
+    """Each list as a text whose tokens are its strings."""
+    strings = lists.explode(empty_as_null=False).alias("form")
+    ids = strings.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
+    examples = np.zeros(ids.max(initial=0) + (len(ids) > 0), np.uint32)
+    examples[ids] = np.arange(len(ids), dtype=np.uint32)
+    ends = np.cumsum(lists.list.len().to_numpy(), dtype=np.int64)
+    return Stream(strings.gather(examples), ids, np.ones(len(ids), np.bool_), ends)
 
 
-def _encode(lists: pl.Series) -> tuple[pl.Series, NDArray[np.uint32]]:
-    """The distinct strings in `lists`, and for each string in turn its place among them."""
-    strings = lists.explode(empty_as_null=False)
-    forms = strings.unique(maintain_order=True)
-    return forms.alias("form"), strings.cast(pl.Enum(forms)).to_physical().cast(
-        pl.UInt32
-    ).to_numpy()
+def _sorted(stream: Stream) -> Stream:
+    """With the forms in an order that does not depend on how polars' threads met them."""
+    order = stream.forms.arg_sort().to_numpy()
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return Stream(stream.forms.gather(order), places.take(stream.ids), stream.spaced, stream.ends)
 
 
-def _expand(stream: Stream, parts: pl.Series) -> Stream:
-    """Put in the place of each token the `parts` of its form."""
-    forms, part_ids = _encode(parts)
-    sizes = parts.list.len().to_numpy().astype(np.int32)
+def _expand(stream: Stream, parts: Stream) -> Stream:
+    """Put in the place of each token the parts of its form. `parts` has a text per form."""
+    sizes = np.diff(parts.ends, prepend=0).astype(np.int32)
     counts = sizes.take(stream.ids)
     bounds = np.zeros(len(counts) + 1, np.int32)
     np.cumsum(counts, out=bounds[1:])
-    first_part = np.cumsum(sizes, dtype=np.int32) - sizes
+    first_part = parts.ends.astype(np.int32) - sizes
     places = np.repeat(first_part.take(stream.ids) - bounds[:-1], counts)
     places += np.arange(len(places), dtype=np.int32)
     spaced = np.zeros(len(places) + 1, np.bool_)
-    spaced[bounds[:-1][stream.spaced]] = True
-    return Stream(forms, part_ids.take(places), spaced[:-1], bounds[stream.ends].astype(np.int64))
+    spaced[bounds[:-1]] = True
+    ends = bounds[stream.ends].astype(np.int64)
+    return Stream(parts.forms, parts.ids.take(places), spaced[:-1], ends)
 
 
 @functools.cache
@@ -103,11 +105,12 @@ def _patterns(language: str) -> tuple[str, list[str]]:
         rf"(?:(?i:{rules['prefixes']})-)*{_WORD}",
         r"[:;=]-?(?:[()]+|[DPp]\b)",
         rf"{_EMOJI}(?:\x{{200d}}{_EMOJI})*|\p{{Regional_Indicator}}{{2}}",
-        r"[.!?…]+|-+|\*+|_+|=+|\$+|``|''|\\+['\x22]",
+        r"[.!?…]+|-+|\*+|_+|=+|\$+|``|''|\\{1,7}['\x22]",
         rf"{LINE_BREAK}|[^\s\x1c-\x1f]",
     ]
     contractions = [
         f"(?i)^({head})({tail})( .*)?$".replace("'", APOSTROPHE)
         for head, tail in rules.get("contractions", [])
     ]
-    return "|".join(choices), contractions
+    # A Unicode word boundary would send all text beyond ASCII to the slowest regex engine.
+    return "|".join(choices).replace(r"\b", r"(?-u:\b)"), contractions
