@@ -1,11 +1,14 @@
 import csv
 import io
+import json
 
 import polars as pl
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from genderlens.tables.csv import column_types, from_csv, to_csv
+from genderlens.errors import InputError
+from genderlens.tables.csv import column_types, from_csv, read_published, to_csv
 
 TEXT = st.text(st.sampled_from("=+-@\t\r\n'\",; aé0😀"), min_size=1, max_size=6)
 
@@ -29,6 +32,16 @@ def test_formulas_are_guarded_and_numbers_are_not():
         ["'=1+1", "'@time period|day", "'+a b", "-0.5", "true"],
         ["'-ish", "", "c", "", "false"],
     ]
+
+
+def test_a_table_that_was_saved_over_is_read_by_its_header_or_refused(tmp_path):
+    types = {"tables": {"words.csv": {"p": "number", "q": "number"}}}
+    (tmp_path / "summary.json").write_text(json.dumps(types))
+    (tmp_path / "words.csv").write_text("q,p\n0.5,0.1\n,\n\n")
+    assert read_published(tmp_path, "words.csv").to_dicts() == [{"p": 0.1, "q": 0.5}]
+    (tmp_path / "words.csv").write_text("p;q\n0,1;0,5\n")
+    with pytest.raises(InputError, match="no longer as genderlens wrote it"):
+        read_published(tmp_path, "words.csv")
 
 
 @given(TEXT, st.lists(st.tuples(TEXT, st.floats(allow_nan=False), st.integers(-9, 9)), max_size=5))

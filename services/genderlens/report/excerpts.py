@@ -5,7 +5,6 @@ not depend on how the corpus was sharded.
 """
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -102,21 +101,26 @@ def quote(
     token = np.arange(len(row)) + (first - _offsets(stop - first)[:-1])[row]
     marked = _terms(tokens, words)[token] == chosen["term"].to_numpy()[row]
     row, token = row[marked], token[marked]
-    cuts = [[start] for start in places[ink[first]].tolist()]
-    marks = np.column_stack([row, places[ink[token]], places[ink[token + 1] - 1] + 1])
-    for at, *span in marks.tolist():
-        cuts[at] += span
+    windows = np.arange(len(hit))
+    rows = np.concatenate([windows, row, row, windows])
+    starts, ends = np.concatenate([first, token]), np.concatenate([token + 1, stop])
+    cuts = np.concatenate([places[ink[starts]], places[ink[ends] - 1] + 1])
+    order = np.lexsort([cuts, rows])
+    rows, cuts = rows[order], cuts[order]
+    inner = rows[:-1] == rows[1:]
+    pieces = [text[a:b] for a, b in zip(cuts[:-1][inner], cuts[1:][inner], strict=True)]
 
-    parts = []
-    ends = [places[ink[stop] - 1] + 1, first > bounds[sentence], stop < bounds[sentence + 1]]
-    for cut, (end, before, after) in zip(cuts, np.column_stack(ends).tolist(), strict=True):
-        pieces = [text[start:until] for start, until in pairwise([*cut, end])]
-        pieces[0] = "… " * before + pieces[0]
-        pieces[-1] += " …" * after
-        parts.append(pieces)
-    quoted = pl.Series("parts", parts, dtype=EXCERPTS["parts"])
-    quoted = quoted.list.eval(pl.element().str.replace_all(r"\s+", " "))
-    return chosen.with_columns(quoted).select(EXCERPTS.names())
+    rows = rows[1:][inner]
+    window = pl.col("window")
+    before = pl.when(window.is_first_distinct() & pl.Series(first > bounds[sentence])[rows])
+    after = pl.when(window.is_last_distinct() & pl.Series(stop < bounds[sentence + 1])[rows])
+    piece = pl.Series(pieces).str.replace_all(r"[\s\x1c-\x1f]+", " ")
+    parts = pl.concat_str(
+        before.then(pl.lit("… ")), piece, after.then(pl.lit(" …")), ignore_nulls=True
+    )
+    quoted = pl.DataFrame({"window": rows}).with_columns(parts=parts)
+    quoted = quoted.group_by(window, maintain_order=True).agg("parts")
+    return chosen.with_columns(quoted["parts"]).select(EXCERPTS.names())
 
 
 def _best(found: pl.DataFrame) -> pl.DataFrame:

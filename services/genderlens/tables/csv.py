@@ -6,17 +6,11 @@ from pathlib import Path
 
 import polars as pl
 
+from genderlens.errors import InputError
+
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first. Cells
 # that already have such apostrophes get one more, so that reading can always take one off.
 _FORMULA = r"('*[=+\-@\t\r])"
-
-_TYPES: dict[str, pl.DataType] = {
-    "text": pl.String(),
-    "list": pl.List(pl.String),
-    "boolean": pl.Boolean(),
-    "integer": pl.Int64(),
-    "number": pl.Float64(),
-}
 
 
 def to_csv(table: pl.DataFrame) -> bytes:
@@ -35,22 +29,36 @@ def to_csv(table: pl.DataFrame) -> bytes:
 def from_csv(source: Path | bytes, types: Mapping[str, str]) -> pl.DataFrame:
     """The inverse of `to_csv`, given the table's `column_types`. Empty text is read as null."""
     content = source if isinstance(source, bytes) else source.read_bytes()
-    schema = {name: _TYPES["text" if kind == "list" else kind] for name, kind in types.items()}
+    # The header is read as a row, because polars does not unescape quotes in a header.
+    rows = pl.read_csv(content, has_header=False, infer_schema=False, null_values="")
+    header = {old: new for old in rows.columns for new in unprotect(rows[old].head(1)) if new}
+    table = rows[1:].filter(pl.any_horizontal(pl.all().is_not_null())).rename(header)
     columns = []
-    for column in pl.read_csv(
-        content, has_header=False, skip_rows=1, schema=schema, raise_if_empty=False
-    ):
-        cells = unprotect(column) if column.dtype == pl.String else column
-        if types[column.name] == "list":
-            cells = cells.str.split(_separator(column.name)).fill_null([])
-        columns.append(cells)
+    for name in types:
+        column = table[name]
+        match types[name]:
+            case "text":
+                columns.append(unprotect(column))
+            case "list":
+                columns.append(unprotect(column).str.split(_separator(name)).fill_null([]))
+            case "boolean":
+                truth = {"true": True, "false": False}
+                columns.append(column.replace_strict(truth, return_dtype=pl.Boolean))
+            case kind:
+                columns.append(column.cast(pl.Int64 if kind == "integer" else pl.Float64))
     return pl.DataFrame(columns)
 
 
 def read_published(folder: Path, name: str) -> pl.DataFrame:
     """A table of a finished study, such as "words.csv", with the types that summary.json lists."""
     summary = json.loads((folder / "summary.json").read_bytes())
-    return from_csv(folder / name, summary["tables"][name])
+    try:
+        return from_csv(folder / name, summary["tables"][name])
+    except pl.exceptions.PolarsError:
+        raise InputError(
+            f"{folder / name} is no longer as genderlens wrote it; a spreadsheet may have saved "
+            "over it. Run the study again to restore it, and edit a copy."
+        ) from None
 
 
 def column_types(table: pl.DataFrame) -> dict[str, str]:

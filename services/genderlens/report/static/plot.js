@@ -12,7 +12,7 @@ function drawLabels({ ctx, chartArea, scales }) {
   const found = view.terms.filter((term) => term.found);
   const named = (view.query ? view.matches : found.length ? found : view.terms).slice(0, MOST_LABELS);
   const ringed = [view.selected ?? [], view.query ? named : []].flat();
-  const taken = named.map(place).map(([x, y]) => [x - 2, y - 2, x + 2, y + 2]);
+  const taken = [...named, ...found.slice(0, 400)].map(place).map(([x, y]) => [x - 2, y - 2, x + 2, y + 2]);
   const isFree = ([left, top, right, bottom]) =>
     left > chartArea.left && right < chartArea.right &&
     taken.every((box) => right < box[0] || left > box[2] || bottom < box[1] || top > box[3]);
@@ -60,6 +60,7 @@ const plot = new Chart($("plot"), {
   options: {
     animation: false,
     maintainAspectRatio: false,
+    layout: { padding: { right: 16 } },
     interaction: { mode: "nearest", intersect: true },
     elements: { point: { hitRadius: 5 } },
     scales: {
