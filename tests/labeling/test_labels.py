@@ -85,6 +85,10 @@ def test_poor_labels_are_withheld_except_in_the_paper(terms):
     assert len(fitting("paper", **terms)) == 4
 
 
+def test_a_broad_verb_must_cover_half_of_the_words():
+    assert "change" not in fitting(VERB="succeed improve treat offer warm", ADJ="real calm glad")
+
+
 def test_the_command_marks_poor_fits():
     result = CliRunner().invoke(app, ["label", "month,day", "year", "decade", "hour", "qq"])
     assert result.stdout.splitlines()[::3] == [

@@ -17,7 +17,7 @@ _LABELS = 4
 # A label fits if at least two words, and a quarter of them all, lie within _REACH edges below it.
 _REACH, _SHARE = 3, 0.25
 # Most words have some sense under a label as broad as "person" or "act", so it must cover more.
-_BROAD, _BROAD_SHARE = 2_000, 0.5
+_BROAD, _BROAD_SHARE = 0.025, 0.5  # of all senses; of the words
 _SHALLOWEST = 3  # the nouns above this depth are such as "abstraction", "object" and "attribute"
 
 
@@ -112,5 +112,5 @@ def _fault(label: int, chosen: list[int], words: int, taxonomy: Taxonomy, pos: s
     if pos == "NOUN" and max(taxonomy.above(label).values()) < _SHALLOWEST:
         return "too general"
     covered = sum(taxonomy.above(sense).get(label, FAR) <= _REACH for sense in chosen)
-    share = _BROAD_SHARE if taxonomy.breadths[label] > _BROAD else _SHARE
+    share = _BROAD_SHARE if taxonomy.breadths[label] > _BROAD * len(taxonomy.names) else _SHARE
     return "too far from most words" if covered < max(min(2, words), share * words) else None
