@@ -75,6 +75,22 @@ def test_without_excerpts_the_page_has_no_text_and_no_names(reviews, tmp_path, d
     assert not data_of(read(study))["excerpts"]["parts"]
 
 
+def test_without_excerpts_names_that_pass_for_words_are_left_out(reviews, tmp_path):
+    number = pl.col("guide").str.tail(3).cast(int)
+    named = reviews.with_columns(
+        guide=pl.when(number == 1).then(pl.lit("Ann Thimble")).otherwise("guide"),
+        review=pl.col("review")
+        + pl.when(number == 1).then(pl.lit(" We liked the quibbler. " * 9)).otherwise(pl.lit(""))
+        + pl.when(number < 6).then(pl.lit(" We liked the thimble.")).otherwise(pl.lit("")),
+    )
+    options = COLUMNS | {"inputs": named, "out": tmp_path, "method": "paper"}
+    page = read(discover(**options))
+    private = discover(excerpts=False, **options)
+    for name in ("thimble", "quibbler"):
+        assert name in page
+        assert name not in read(private) + private._repr_html_() + read(private, "tables/words.tex")
+
+
 def test_users_text_stays_text_in_every_file(awkward):
     for text in (read(awkward), awkward._repr_html_()):
         assert "<script>alert" not in text

@@ -16,7 +16,8 @@ def fragment(folder: Path) -> str:
     if summary["study"] == "discover":
         table = read_published(folder, "words.csv")
         verdict = "_paper" * (summary["parameters"]["method"] == "paper")
-        table = table.select(*table.columns[:6], f"p{verdict}", f"significant{verdict}").head(10)
+        table = table.select(*table.columns[:6], f"p{verdict}", f"significant{verdict}")
+        table = table.head(10 if summary["parameters"]["excerpts"] else 0)  # a term may be a name
     else:
         table = read_published(folder, "weat.csv")
         main = table.filter(pl.col("test").is_in([GRAMMAR, TOPIC]))

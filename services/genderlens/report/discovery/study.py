@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 from markupsafe import Markup
 
+from genderlens.report.discovery.anonymity import identifying
 from genderlens.report.excerpts import in_page
 from genderlens.report.wording import clip
 from genderlens.spec.association import REST
@@ -35,7 +36,10 @@ class Study:
         )
         # The terms in the page, strongest first. `found` is the verdict of the study's method.
         self.verdict = "significant_paper" if self.paper else "significant"
-        self.terms = in_page(self.words).with_columns(
+        shown = self.words
+        if not excerpts:
+            shown = shown.filter(~identifying(shown, tables["subjects"]["subject"]))
+        self.terms = in_page(shown).with_columns(
             found=self.verdict, side=(pl.col("gender") != self.names[0]).cast(pl.Int8)
         )
         self.slice_names = self._slice_names()
@@ -63,7 +67,10 @@ class Study:
         members = self.terms.group_by("cluster").agg(terms=pl.struct(columns))
         name = pl.coalesce(pl.col("labels").list.first(), pl.format("around “{}”", "centroid"))
         themes = self.tables["clusters"].join(members, on="cluster", maintain_order="left")
-        return themes.head(_MOST_THEMES).with_columns(name=name).to_dicts()
+        shown = pl.element().filter(pl.element().is_in(self.terms["lemma"].implode()))
+        themes = themes.head(_MOST_THEMES).with_columns(pl.col("words").list.eval(shown))
+        themes = themes.with_columns(centroid=pl.col("words").list.first())
+        return themes.with_columns(name=name).to_dicts()
 
     def control_changes(self) -> dict[str, pl.DataFrame]:
         """The terms by what holding the control fixed does to the subject-level verdict."""
