@@ -9,7 +9,7 @@ import os
 import shutil
 import sys
 import tempfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from benchmarks.measure import GENDERLENS, Timing, measure, median
@@ -64,7 +64,7 @@ def discover() -> None:
         compare(f"{title}, against Scattertext", ours, peer("scattertext_page.py", corpus))
         print(f"  our tasks' seconds, summed over both threads: {stages()}")
         print(f"  the peer's stages: {theirs.output.strip()}")
-    print(f"  report.html: {(OUT / 'report.html').stat().st_size / 1e6:.1f} MB")
+    module("report_page", OUT / "report.html")
     again = "discover", REVIEWS, "--text", "review", "--subject", "professor", "--out", OUT
     print(f"reviews, another cluster size: {measure(GENDERLENS, *again, '--cluster-size', 20)}")
     call = f"genderlens.discover('{REVIEWS}', '{OUT}-python', text='review', subject='professor')"
@@ -108,12 +108,6 @@ def commands() -> None:
     print(f"annotate, the reviews: {measure(GENDERLENS, 'annotate', made('text', '.txt'))}")
     print(f"demo: {study('demo')}")
     print(f"evaluate make: {measure(GENDERLENS, 'evaluate', 'make', OUT, '--out', OUT / 'sheets')}")
-    large = made("vectors", ".bin")
-    load = f"import gensim; gensim.models.KeyedVectors.load_word2vec_format('{large}', binary=True)"
-    ours = measure(GENDERLENS, "weat", large, "--test", "caliskan-1")
-    compare(
-        "weat on 2 GB of vectors, against gensim loading them", ours, measure(PYTHON, "-c", load)
-    )
 
 
 def module(name: str, *arguments: object) -> None:
@@ -122,8 +116,10 @@ def module(name: str, *arguments: object) -> None:
 
 SECTIONS = {
     **{section.__name__: section for section in (discover, shapes, crosslingual, weat, commands)},
-    "tagging": lambda: module("tagging", DATA),
-    "calibration": lambda: module("calibration", REVIEWS, "review", "professor"),
+    **{name: partial(module, name, DATA) for name in ("tagging", "training", "labels", "clusters")},
+    **{name: partial(module, name) for name in ("reading", "vector_files", "calls")},
+    "services": partial(module, "services", DATA),
+    "calibration": partial(module, "calibration", REVIEWS, "review", "professor"),
 }
 
 if __name__ == "__main__":

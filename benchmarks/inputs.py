@@ -8,7 +8,6 @@ import string
 import sys
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 REVIEWS = "reviews/polyratings.csv.gz"
@@ -62,25 +61,10 @@ def many_types(reviews: pl.DataFrame) -> pl.DataFrame:
     return reviews.with_columns(pl.col("review") + " " + pl.Series(extra))
 
 
-def vectors(real: Path, path: Path) -> None:
-    """2 GB of word2vec binary, with the real vectors last."""
-    rows = [line.split() for line in real.read_text().splitlines()[1:]]
-    filler, rng = 1_650_000, np.random.default_rng(0)
-    with path.open("wb") as file:
-        file.write(f"{filler + len(rows)} 300\n".encode())
-        for start in range(0, filler, 10_000):
-            block = enumerate(rng.random((10_000, 300), np.float32), start)
-            file.writelines(b"w%d %s\n" % (i, row.tobytes()) for i, row in block)
-        file.writelines(f"{w} ".encode() + np.float32(v).tobytes() + b"\n" for w, *v in rows)
-
-
 if __name__ == "__main__":
     data, name, path = Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3])
-    if name == "vectors":
-        vectors(data / "vectors/googlenews-weat.txt", path)
+    reviews = pl.read_csv(data / REVIEWS, infer_schema=False).drop_nulls("review")
+    if name == "text":
+        path.write_text("\n\n".join(reviews["review"]), encoding="utf-8")
     else:
-        reviews = pl.read_csv(data / REVIEWS, infer_schema=False).drop_nulls("review")
-        if name == "text":
-            path.write_text("\n\n".join(reviews["review"]), encoding="utf-8")
-        else:
-            globals()[name](reviews).write_csv(path)
+        globals()[name](reviews).write_csv(path)
