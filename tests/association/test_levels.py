@@ -17,7 +17,11 @@ def test_padding_and_case_do_not_split_a_level():
 def test_spellings_of_a_number_are_one_level_in_numeric_order():
     values = ["10", "9.0", "9", "2,5", "2.5"]
     assert named(values) == ["10", "9", "9", "2.5", "2.5"]
-    assert levels(pl.DataFrame({"meta.n": values}), "n", "--by", ranges=4).names == ["2.5", "9", "10"]
+    assert levels(pl.DataFrame({"meta.n": values}), "n", "--by", ranges=4).names == [
+        "2.5",
+        "9",
+        "10",
+    ]
 
 
 def test_measurements_become_ranges_and_years_do_not():

@@ -95,7 +95,7 @@ class SubjectTest:
         cubes = third[cell] * ((1 - whole) * mean * mean**2 + residual * residual**2)
         return (
             np.bincount(term, squares, len(slopes)) + ((slopes @ spread) * slopes).sum(axis=1),
-            np.bincount(term, cubes, len(slopes)),
+            np.bincount(term, cubes, len(slopes)).astype(np.float64),
         )
 
     def _shuffles(self, count: int, rng: np.random.Generator) -> Iterator[Mask]:
@@ -110,7 +110,7 @@ class SubjectTest:
             yield np.ascontiguousarray(batch.T)
 
     def _standardize(self, firsts: Mask, precision: type[np.floating]) -> Floats:
-        centred = firsts - self._share[self._cells, None].astype(precision)
+        centred: Floats = firsts - self._share[self._cells, None].astype(precision)
         fitted = self._slopes.astype(precision) @ (self._covariates.T.astype(precision) @ centred)
         return (self._usage @ centred - fitted) / self._deviation[:, None].astype(precision)
 

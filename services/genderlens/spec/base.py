@@ -5,7 +5,6 @@ importing pydantic. `parse` is the one gate that enforces their limits.
 """
 
 import dataclasses
-import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
@@ -71,8 +70,12 @@ def parse(kind: type[P], values: Mapping[str, Any]) -> P:
         raise InputError(f"Bad value for {name}: {first['msg']}{given}.") from None
 
 
-@functools.cache
+_adapters: dict[type, Any] = {}
+
+
 def _adapter(kind: type[P]) -> "TypeAdapter[P]":
     from pydantic import TypeAdapter
 
-    return TypeAdapter(kind)
+    if kind not in _adapters:
+        _adapters[kind] = TypeAdapter(kind)
+    return _adapters[kind]

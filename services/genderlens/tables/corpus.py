@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 # One row per document in use, numbered from 0 in reading order.
 DOCUMENTS = pl.Schema(
     {
-        "document": pl.UInt32,
-        "subject": pl.String,  # null: the corpus names no subjects
-        "gender": pl.String,  # as recorded; null where there is none
+        "document": pl.UInt32(),
+        "subject": pl.String(),  # null: the corpus names no subjects
+        "gender": pl.String(),  # as recorded; null where there is none
         "tags": pl.List(pl.String),  # null: the study does not use tags
     }
 )

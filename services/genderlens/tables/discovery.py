@@ -76,15 +76,15 @@ SLICES = pl.Schema(
 # Best first. `cluster` and `rank` count from 1.
 CLUSTERS = pl.Schema(
     {
-        "cluster": pl.Int64,
-        "rank": pl.Int64,
+        "cluster": pl.Int64(),
+        "rank": pl.Int64(),
         "labels": pl.List(pl.String),  # best first; empty before labeling, or when withheld
-        "centroid": pl.String,
-        "first": pl.Int64,  # terms that lean toward each group
-        "second": pl.Int64,
+        "centroid": pl.String(),
+        "first": pl.Int64(),  # terms that lean toward each group
+        "second": pl.Int64(),
         "words": pl.List(pl.String),  # distinct lemmas, nearest the centre first
-        "error": pl.Float64,  # squared error per word
-        "stability": pl.Float64,  # mean Jaccard overlap with the best match under other seeds
+        "error": pl.Float64(),  # squared error per word
+        "stability": pl.Float64(),  # mean Jaccard overlap with the best match under other seeds
     }
 )
 
