@@ -92,12 +92,7 @@ class Stack:
         while name not in self._ports:
             # Below the range from which outgoing connections take theirs in the meantime.
             port = 20_000 + secrets.randbelow(12_000)
-            with socket.socket() as probe:
-                try:
-                    probe.bind((HOST, port))
-                except OSError:
-                    continue
-            if port not in self._ports.values():
+            if port not in self._ports.values() and _is_free(port):
                 self._ports[name] = port
         return self._ports[name]
 
@@ -194,7 +189,18 @@ class Stack:
         }
 
 
+def _is_free(port: int) -> bool:
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError:
+        return False
+    return True
+
+
 def main() -> None:
+    # Or the services would take somebody else's broker or store for ours.
+    if taken := [f"{port} ({name})" for name, port in _USUAL_PORTS.items() if not _is_free(port)]:
+        raise SystemExit(f"These ports are in use: {', '.join(taken)}. Stop what holds them.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Stack(Path(__file__).parents[1] / ".stack", ports=_USUAL_PORTS) as stack:
         try:
