@@ -111,7 +111,11 @@ def test_latex_cannot_be_given_commands():
 
 @pytest.mark.parametrize(
     ("span", "expected"),
-    [((0, 0), [0, 0.2, 0.4, 0.6, 0.8, 1]), ((-0.3, 2.2), [-0.5, 0, 0.5, 1, 1.5, 2, 2.5])],
+    [
+        ((0, 0), [0, 0.2, 0.4, 0.6, 0.8, 1]),
+        ((-1e-16, 2e-16), [0, 0.2, 0.4, 0.6, 0.8, 1]),
+        ((-0.3, 2.2), [-0.5, 0, 0.5, 1, 1.5, 2, 2.5]),
+    ],
 )
 def test_ticks_are_round_and_span_the_values(span, expected):
     assert ticks(*span) == expected

@@ -87,7 +87,8 @@ class Layout:
 
 def ticks(low: float, high: float) -> list[float]:
     """A few round numbers that span the range."""
-    high = high if high > low else low + 1
+    if high - low < 1e-9:  # nothing but rounding error
+        low, high = round(low), round(low) + 1
     power = 10.0 ** math.floor(math.log10((high - low) / 5))
     step = next(s * power for s in (1, 2, 5, 10) if (high - low) / (s * power) <= 5)
     return [round(i * step, 12) for i in range(math.floor(low / step), math.ceil(high / step) + 1)]
