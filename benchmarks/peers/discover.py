@@ -98,8 +98,8 @@ def main(corpus: str, text: str, subject: str, out: str) -> None:
     texts = documents["text"].tolist()
     with Pool(CORES) as pool:
         batches = pool.map(annotate, [texts[i : i + 250] for i in range(0, len(texts), 250)], 1)
-    documents[["lemmas", "terms", "lean"]] = [row for batch in batches for row in batch]
-    documents["lean"] = documents["lean"].astype(int)
+    rows = [row for batch in batches for row in batch]
+    documents[["lemmas", "terms", "lean"]] = pd.DataFrame(rows, index=documents.index)
     lap("annotate")
 
     words = associate(documents)

@@ -1,5 +1,7 @@
 """The command line. Its modules import the science only once a command runs, to start quickly."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated, NoReturn
@@ -36,6 +38,7 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def genderlens(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
@@ -44,6 +47,10 @@ def genderlens(
 
     Start with `genderlens demo`.
     """
+    # Searching the libraries' objects for cycles, as they load and again at exit, takes a second.
+    atexit.register(gc.freeze)
+    if context.invoked_subcommand != "serve":
+        gc.set_threshold(200_000)
 
 
 def main() -> None:

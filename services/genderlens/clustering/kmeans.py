@@ -4,11 +4,16 @@ Lloyd's method stalls on a few hundred words in 100 dimensions, because each wor
 centre toward itself. Hartigan's allows for that, and needs only the points' inner products.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
+
+from genderlens.runtime.cpus import usable_cpus
+
+_WORTH_THREADS = 200  # points; a run on fewer is over before a thread has taken it
 
 
 def inner_products(points: NDArray[np.floating]) -> NDArray[np.int32]:
@@ -29,11 +34,13 @@ def kmeans(
 ) -> NDArray[np.int64]:
     """Each point's cluster in the best of `restarts` runs. None of the `k` is empty."""
     runs = [rng.permutation(len(products)) % k for _ in range(restarts)]
-    explained = [
-        _improve(products, run, np.zeros((k, len(run)), dtype=np.int32), np.zeros(k), np.zeros(k))
-        for run in runs
-    ]
-    return runs[np.argmax(explained)]
+
+    def improve(run: NDArray[np.int64]) -> float:
+        return _improve(products, run, np.zeros((k, len(run)), np.int32), np.zeros(k), np.zeros(k))
+
+    with ThreadPoolExecutor(usable_cpus()) as pool:
+        each = pool.map if len(products) >= _WORTH_THREADS else map
+        return runs[np.argmax(list(each(improve, runs)))]
 
 
 @njit(nogil=True, cache=True, error_model="numpy")
