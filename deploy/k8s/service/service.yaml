@@ -54,8 +54,8 @@ spec:  # no `replicas`, so that applying it again does not undo scaling
             preStop:
               sleep: {seconds: 5}  # until the Service has stopped sending new calls here
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
-            limits: {cpu: "1", memory: 1Gi}
+            requests: {cpu: 500m, memory: 640Mi}
+            limits: {cpu: "1", memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

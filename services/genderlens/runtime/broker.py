@@ -76,6 +76,7 @@ class KafkaBus:
                 enable_auto_commit=False,
                 auto_offset_reset="earliest",
                 allow_auto_create_topics=False,
+                fetch_max_wait_ms=2_000,  # an event ends the wait; each empty fetch costs CPU time
                 session_timeout_ms=session_ms,
                 heartbeat_interval_ms=min(session_ms // 4, 2_000),
                 max_poll_interval_ms=int(self._settings.kafka_poll_interval_seconds * 1000),

@@ -20,7 +20,7 @@ from genderlens.runtime.worker import Worker
 from genderlens.spec.stages import STAGES
 from genderlens.v1.events_pb2 import TaskRequested
 
-_PROBE_SECONDS = 3
+_PROBE_SECONDS = 5
 _SPARE_THREADS = 16  # to answer health checks and to refuse calls when all room is taken
 _LAST_SECONDS = 2  # for each step of leaving, once the time for finishing work is up
 log = logging.getLogger(__name__)

@@ -1,6 +1,7 @@
 """The places where a server computes: each runs one task at a time."""
 
 import contextlib
+import gc
 import json
 import logging
 import multiprocessing
@@ -181,6 +182,7 @@ def _serve(
                 stages(name)
             except Exception:  # its tasks will fail with the reason
                 log.exception("a stage could not be loaded", extra={"stage": name})
+    gc.freeze()  # spares every task the search for cycles among the libraries' objects
     warm.close()
     with contextlib.suppress(EOFError, ConnectionError):
         while True:

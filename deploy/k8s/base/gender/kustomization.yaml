@@ -1,4 +1,5 @@
 resources: [../../service]
+components: [../../components/light]
 nameSuffix: -gender
 labels:
   - {pairs: {app.kubernetes.io/component: gender}, includeSelectors: true}
