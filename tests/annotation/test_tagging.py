@@ -49,6 +49,8 @@ def test_accuracy_on_the_treebank(data, style, least):
         ("I had Dr. Call and liked it. Call is nice.", "Call", "call", "PROPN"),
         ("HE IS THE WORST TEACHER EVER DONT TAKE HIM", "TEACHER", "teacher", "NOUN"),
         ("shes awesome and her tests are fair", "awesome", "awesome", "ADJ"),
+        ("She was born in Ohio.", "born", "born", "VERB"),
+        ("She starred in a miniseries.", "miniseries", "miniseries", "NOUN"),
         ("a great teacher 😀", "😀", "😀", "SYM"),
     ],
 )

@@ -89,6 +89,11 @@ def test_a_broad_verb_must_cover_half_of_the_words():
     assert "change" not in fitting(VERB="succeed improve treat offer warm", ADJ="real calm glad")
 
 
+def test_a_mixed_cluster_is_not_named_by_one_gender():
+    assert fitting(NOUN="guy man lady dude person teacher woman prof lecturer")[0] == "adult"
+    assert fitting(NOUN="guy dude boyfriend gentleman")[0] == "man"
+
+
 def test_the_command_marks_poor_fits():
     result = CliRunner().invoke(app, ["label", "month,day", "year", "decade", "hour", "qq"])
     assert result.stdout.splitlines()[::3] == [

@@ -28,8 +28,9 @@ class Comparison(Results):
 
     def __str__(self) -> str:
         width = max(map(len, self.weat["test"]), default=0) + 2
+        runs = self.summary["parameters"]["runs"]
         lines = [
-            f"Means over {self.summary['parameters']['runs']} runs",
+            f"Means over {runs} runs" if runs > 1 else "One run",
             f"{'':<{width + 16}}statistic  effect size       p  verdict",
         ]
         lines += [

@@ -9,6 +9,7 @@ from genderlens.errors import InputError
 from genderlens.labeling.senses import SIMILARITY, choose_senses
 from genderlens.labeling.taxonomy import FAR, Taxonomy
 from genderlens.labeling.wordnet import WordNet
+from genderlens.languages import facts
 from genderlens.spec.base import Method
 from genderlens.spec.clustering import Labeling
 
@@ -18,6 +19,8 @@ _LABELS = 4
 _REACH, _SHARE = 3, 0.25
 # Most words have some sense under a label as broad as "person" or "act", so it must cover more.
 _BROAD, _BROAD_SHARE = 0.025, 0.5  # of all senses; of the words
+_GENDERED = frozenset(facts("en", "terms")["definitional"].split())
+_GENDERED_SHARE = 0.8  # or "man" would name guy, dude, lady and teacher
 _SHALLOWEST = 3  # the nouns above this depth are such as "abstraction", "object" and "attribute"
 
 
@@ -113,4 +116,6 @@ def _fault(label: int, chosen: list[int], words: int, taxonomy: Taxonomy, pos: s
         return "too general"
     covered = sum(taxonomy.above(sense).get(label, FAR) <= _REACH for sense in chosen)
     share = _BROAD_SHARE if taxonomy.breadths[label] > _BROAD * len(taxonomy.names) else _SHARE
+    if taxonomy.names[label] in _GENDERED and covered < _GENDERED_SHARE * words:
+        return "names a gender that other words lack"
     return "too far from most words" if covered < max(min(2, words), share * words) else None
