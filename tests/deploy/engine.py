@@ -125,7 +125,7 @@ class Project:
         kind, *test = self._service(name)["healthcheck"]["test"]
         assert kind == "CMD"
         if name in ("kafka", "minio", "prometheus"):
-            test = [part.replace(f"/{name}", f"/{self.address[name]}") for part in test]
+            test = [part.replace(f"/{name}", f"/{self.address[name]}", 1) for part in test]
             command = [apt("busybox"), *test] if test[0] == "wget" else [apt(test[0]), *test[1:]]
         else:
             command = self.image.command(name, test, self._settings(name)[1])
