@@ -81,9 +81,26 @@ def shapes() -> None:
         print(f"{name}: {timing}; report {size:.1f} MB; {stages()}")
 
 
-def crosslingual() -> None:
+def languages(*options: str) -> Timing:
     corpora = [f"{folder.name}={folder}" for folder in sorted((DATA / "languages").iterdir())]
-    ours = study("crosslingual", *corpora)
+    return study("crosslingual", *corpora, *options)
+
+
+def workers() -> None:
+    for title, run in {
+        "reviews": partial(reviews, REVIEWS),
+        "tenfold": partial(reviews, made("tenfold")),
+        "80 models": languages,
+    }.items():
+        print(f"{title}, one task at a time: {run('--workers', '1')}")
+        module("projection", OUT)
+    for replicas in (1, 2):
+        print(f"{replicas} a service, on the real broker and store:")
+        module("services", DATA, "--replicas", replicas, "--workers", 1)
+
+
+def crosslingual() -> None:
+    ours = languages()
     compare("80 models", ours, measure(PYTHON, PEERS / "crosslingual.py", DATA / "languages"))
     print(f"  our tasks' seconds: {stages()}")
 
@@ -106,6 +123,13 @@ def commands() -> None:
     print(f"label: {timed('label', 'month', 'day', 'year', 'decade', 'hour')}")
     print(f"weat: {timed('weat', GOOGLE, '--test', 'caliskan-1')}")
     print(f"annotate, the reviews: {measure(GENDERLENS, 'annotate', made('text', '.txt'))}")
+    text = "She taught the hardest classes, and I didn't like them at all. " * 8
+    timer = "import timeit; print(round(1e3 * min(timeit.repeat(lambda: f({!r}), number=1)), 1))"
+    ours = "from genderlens import annotate as f;" + timer.format([text])
+    theirs = "import spacy; f = spacy.load('en_core_web_sm', exclude=['parser', 'ner']);"
+    for python, code in {PYTHON: ours, environments.spacy(): theirs + timer.format(text)}.items():
+        name = "genderlens" if python == PYTHON else "spaCy"
+        print(f"annotate one review, warm, {name}: {measure(python, '-c', code).output.strip()} ms")
     print(f"demo: {study('demo')}")
     print(f"evaluate make: {measure(GENDERLENS, 'evaluate', 'make', OUT, '--out', OUT / 'sheets')}")
 
@@ -118,7 +142,8 @@ SECTIONS = {
     **{section.__name__: section for section in (discover, shapes, crosslingual, weat, commands)},
     **{name: partial(module, name, DATA) for name in ("tagging", "training", "labels", "clusters")},
     **{name: partial(module, name) for name in ("reading", "vector_files", "calls")},
-    "services": partial(module, "services", DATA),
+    "services": partial(module, "services", DATA, "--repeats", 2),
+    "workers": workers,
     "calibration": partial(module, "calibration", REVIEWS, "review", "professor"),
 }
 

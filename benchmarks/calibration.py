@@ -1,6 +1,6 @@
 """How often each test finds anything when genders are shuffled among subjects.
 
-Usage: python benchmarks/calibration.py CORPUS TEXT SUBJECT [SHUFFLES]
+Usage: python -m benchmarks.calibration CORPUS TEXT SUBJECT [SHUFFLES]
 """
 
 import sys

@@ -18,7 +18,7 @@ RUN python3 -m compileall -q -x '/tests?/' "$(python3 -c 'import os; print(os.pa
     && useradd --uid 10001 --user-group --home-dir /tmp genderlens \
     && install -d -o genderlens -g genderlens /data
 COPY --from=build /opt/genderlens /opt/genderlens
-# numba compiles for the processor that it finds, in about a second, so no kernel is built in.
+# numba compiles for the processor that it finds, in a few seconds, so no kernel is built in.
 # /dev/shm is writable even in a read-only container, and holds nothing from an older image.
 ENV PATH=/opt/genderlens/bin:$PATH HOME=/tmp NUMBA_CACHE_DIR=/dev/shm/numba
 # By number, so that Kubernetes can tell that it is not root.
