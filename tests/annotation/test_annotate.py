@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from genderlens import InputError, annotate
 from genderlens.cli import app
 from genderlens.files import text as text_files
-from genderlens.ingestion.annotation import stage
+from genderlens.ingestion.annotation import annotate_texts, stage
 from genderlens.runtime.job import Job
 from genderlens.runtime.store import Directory, Store
 from genderlens.runtime.tasks import Task
@@ -94,3 +94,15 @@ def test_the_stage_keeps_the_numbers_of_documents(tmp_path):
     }
     tokens = Tokens.from_table(pl.read_parquet(store.get(job.outputs["tokens"])))
     assert tokens.documents.tolist() == [7, 7, 8]
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("He was a United States Congressman.", ["United", "States", "Congressman"]),
+        ("The Best Teacher in the Whole World", []),
+    ],
+)
+def test_words_inside_names_are_told_from_a_title(text, parts):
+    tokens = annotate_texts([text])
+    assert tokens.types["form"].gather(tokens.ids[tokens.name_parts()]).to_list() == parts

@@ -1,9 +1,10 @@
 import io
 
+import polars as pl
 import pytest
 
 from genderlens.ingestion.corpora import CorpusReader
-from genderlens.ingestion.documents import read_documents
+from genderlens.ingestion.documents import DocumentReader
 from genderlens.spec.reading import Layout
 
 
@@ -17,7 +18,14 @@ def _opened(files):
 @pytest.fixture(scope="session")
 def read():
     """The documents and the account of files given as {name: text or bytes}."""
-    return lambda files, **layout: read_documents(_opened(files), Layout(**layout))
+
+    def documents(files, **layout):
+        reader = DocumentReader(_opened(files), Layout(**layout), "en")
+        texts = list(reader.texts())
+        table, info = reader.finish()
+        return table.with_columns(text=pl.concat(texts)), info
+
+    return documents
 
 
 @pytest.fixture(scope="session")

@@ -13,23 +13,13 @@ from genderlens.ingestion import cleaning, columns, subjects, tally
 from genderlens.ingestion.language import LanguageCheck
 from genderlens.ingestion.sources import FILE, Files, Sources, ahead
 from genderlens.spec import limits
-from genderlens.spec.reading import Corpus, Layout
+from genderlens.spec.reading import Layout
 from genderlens.tables.corpus import DOCUMENTS, METADATA
 
 _TEXT, _WHO, _TAGS = f"{OWN}text", f"{OWN}who", f"{OWN}tags"
 _SAMPLE = 2_000  # rows by which columns are chosen
 _LINES = 50  # more than the average paragraph has
 _BROKEN_SHARE, _BROKEN_ROWS = 0.1, 5  # past both, it is the file that is broken
-
-
-def read_documents(
-    files: Files, layout: Layout, language: str = Corpus.language
-) -> tuple[pl.DataFrame, dict[str, Any]]:
-    """Named, seekable files as one DOCUMENTS table with a `text` column, and what was read."""
-    reader = DocumentReader(files, layout, language)
-    texts = list(reader.texts())
-    documents, info = reader.finish()
-    return documents.with_columns(text=pl.concat(texts)), info
 
 
 class DocumentReader:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import polars as pl
 
+from genderlens.tables.corpus import TEXTS
+
 _HELD = 4  # shards kept back, so that the last ones can share the remainder
 
 
@@ -17,7 +19,7 @@ def shards(batches: Iterable[pl.Series], size: int) -> Iterator[pl.DataFrame]:
         lengths = texts.str.len_chars().to_numpy().astype(np.int64)
         numbers = (lengths.cumsum() - lengths) * count // lengths.sum()
         starts = np.flatnonzero(np.diff(numbers, prepend=-1, append=count))
-        table = texts.to_frame("text").with_row_index("document", first)
+        table = texts.to_frame("text").with_row_index("document", first).cast(TEXTS)
         return [table[start:stop] for start, stop in itertools.pairwise(starts)]
 
     total = 0

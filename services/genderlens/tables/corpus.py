@@ -47,9 +47,9 @@ class Tokens:
         """Where words stand inside names, like both of "Best Actress". They are not terms.
 
         Such a word has a capital, is not first in its sentence, and has a neighbour of which the
-        same holds. A sentence In Which Every Content Word Has A Capital tells us nothing.
+        same holds. A sentence Written in the Manner of a Title tells us nothing.
         """
-        form, content = self.types["form"], self.types["pos"].is_in(["NOUN", "VERB", "ADJ"])
+        form, content = self.types["form"], self.types["pos"].is_in(_CAPITAL_IN_TITLES)
         starts = np.cumsum(self.lengths, dtype=np.int64) - self.lengths
         capital = form.str.contains(r"^\p{Lu}\p{Ll}").to_numpy()[self.ids]
         capital[starts] = False
@@ -70,4 +70,5 @@ class Tokens:
         return cls(types, *(table[name][0].to_numpy() for name in _ARRAYS))
 
 
+_CAPITAL_IN_TITLES = ["NOUN", "VERB", "ADJ", "AUX", "ADV", "PRON"]
 _ARRAYS = ("ids", "lengths", "documents")

@@ -133,7 +133,7 @@ def shifts(words: pl.DataFrame) -> pl.DataFrame:
     """SHIFTS, from WORDS."""
     scores = {v: pl.col("score").filter(version=v).first() for v in ("raw", "lemmatized")}
     table = words.group_by("language", "test", "set", "word", maintain_order=True).agg(**scores)
-    return table.with_columns(shift=pl.col("lemmatized") - pl.col("raw"))
+    return table.with_columns(shift=pl.col("lemmatized") - pl.col("raw")).cast(schemas.SHIFTS)
 
 
 def _estimate(name: str, *samples: ArrayLike) -> Row:
