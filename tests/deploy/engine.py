@@ -53,7 +53,8 @@ class Image:
         options = "--isolation=chroot", "--build-arg=BASE=localhost/base", "--tag=localhost/built"
         self.buildah("build", *options, "--file", context / build["dockerfile"], context)
         self.config = json.loads(self.buildah("inspect", "localhost/built"))["OCIv1"]["config"]
-        self._container = self.buildah("from", "localhost/built")
+        # Or buildah's resolv.conf and the project's would be mounted in random order.
+        self._container = self.buildah("from", "--dns=none", "localhost/built")
         self.root = Path(self.buildah("mount", self._container))
 
     def buildah(self, *arguments):

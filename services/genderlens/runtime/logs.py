@@ -40,5 +40,5 @@ def configure(service: str, level: str) -> None:
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
     logging.getLogger("genderlens").setLevel(level)
-    # kafka-python logs every failed connection; we log each outage once.
-    logging.getLogger("kafka").setLevel(logging.INFO if level == "DEBUG" else logging.CRITICAL)
+    for library in ("kafka", "urllib3"):  # they log every failed connection; we log an outage once
+        logging.getLogger(library).setLevel(logging.INFO if level == "DEBUG" else logging.CRITICAL)
