@@ -53,8 +53,9 @@ class Image:
         options = "--isolation=chroot", "--build-arg=BASE=localhost/base", "--tag=localhost/built"
         self.buildah("build", *options, "--file", context / build["dockerfile"], context)
         self.config = json.loads(self.buildah("inspect", "localhost/built"))["OCIv1"]["config"]
-        # Or buildah's resolv.conf and the project's would be mounted in random order.
+        # Of two mounts on one path buildah takes either, so it must make none where we do.
         self._container = self.buildah("from", "--dns=none", "localhost/built")
+        self.buildah("config", "--volume=/tmp-", self._container)
         self.root = Path(self.buildah("mount", self._container))
 
     def buildah(self, *arguments):
