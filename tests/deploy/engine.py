@@ -119,7 +119,7 @@ class Project:
     def stop(self, name):
         """Send SIGTERM to the container's first process, and return its exit code."""
         process = self.processes.pop(name)
-        first = next(member for member in _family(process) if member.exe() != apt("buildah"))
+        first = next(member for member in _family(process) if "buildah" not in member.cmdline()[0])
         first.send_signal(signal.SIGTERM)
         return process.wait(60)
 
