@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import dataclasses
 import io
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,10 +19,14 @@ from genderlens.files import members
 from genderlens.files.header import find_column
 from genderlens.files.text import File
 from genderlens.ingestion.annotation import annotate_texts
+from genderlens.runtime.cpus import usable_cpus
 from genderlens.spec.annotation import Annotation
+from genderlens.tables.corpus import Tokens
 
 if TYPE_CHECKING:
     from genderlens.api.study import DataFrame, PathArg
+
+_PIECES = 5  # annotated together, since much of the work is done once for each distinct word
 
 
 def annotate(
@@ -36,33 +43,35 @@ def annotate(
     a universal tag in English and "X" elsewhere. `pretokenized` text has one sentence a line, with
     spaces between its tokens.
     """
-    parts = list(annotate_parts(source, text=text, language=language, pretokenized=pretokenized))
-    return pl.concat(parts)
-
-
-def annotate_parts(
-    source: PathArg | Iterable[str | None] | DataFrame,
-    *,
-    text: str = "text",
-    language: str = Annotation.language,
-    pretokenized: bool = False,
-) -> Iterator[pl.DataFrame]:
-    """The table of `annotate` in parts, so that a file need not fit in memory."""
-    batches = _read(source) if isinstance(source, str | PathLike) else [(0, _texts(source, text))]
-    sentences = 0
-    for first, texts in batches:
-        tokens = annotate_texts(texts, language=language, pretokenized=pretokenized)
+    if isinstance(source, str | PathLike):
+        parts = annotate_file(source, language=language, pretokenized=pretokenized)
+    else:
+        texts = _texts(source, text)
+        parts = iter([annotate_texts(texts, language=language, pretokenized=pretokenized)])
+    tables, sentences = [], 0
+    for tokens in parts:
         numbers = np.arange(
             sentences, sentences := sentences + len(tokens.lengths), dtype=np.uint32
         )
-        places = {
-            "document": tokens.token_documents() + first,
-            "sentence": np.repeat(numbers, tokens.lengths),
-        }
-        yield pl.DataFrame(places).hstack(tokens.types.drop("word")[tokens.ids])
+        places = {"document": tokens.token_documents(), "sentence": numbers.repeat(tokens.lengths)}
+        tables.append(pl.DataFrame(places).hstack(tokens.types.drop("word")[tokens.ids]))
+    return pl.concat(tables)
 
 
-def _read(given: PathArg) -> Iterator[tuple[int, list[str]]]:
+def annotate_file(path: PathArg, *, language: str, pretokenized: bool) -> Iterator[Tokens]:
+    """A part at a time, so that the file need not fit in memory, and a part on each core."""
+
+    def work(part: tuple[int, str]) -> Tokens:
+        tokens = annotate_texts([part[1]], language=language, pretokenized=pretokenized)
+        return dataclasses.replace(tokens, documents=tokens.documents + part[0])
+
+    parts = _read(path)
+    with ThreadPoolExecutor(usable_cpus()) as pool:
+        while several := list(islice(parts, usable_cpus())):
+            yield from pool.map(work, several)
+
+
+def _read(given: PathArg) -> Iterator[tuple[int, str]]:
     """Whole lines of a file, or of each file in an archive, with the file's number."""
     path = Path(given).expanduser()
     try:
@@ -75,9 +84,10 @@ def _read(given: PathArg) -> Iterator[tuple[int, list[str]]]:
     empty = True
     with file:
         for number, (name, content) in enumerate(members(file, path.name)):
-            for _, piece in File(content, name).pieces():
-                empty = empty and piece.isspace()
-                yield number, [piece]
+            pieces = (piece for _, piece in File(content, name).pieces())
+            while part := "".join(islice(pieces, _PIECES)):
+                empty = empty and part.isspace()
+                yield number, part
     if empty:
         raise InputError(f"{path.name} has no text. Give a file with some.")
 

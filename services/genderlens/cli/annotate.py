@@ -21,11 +21,12 @@ def annotate(
     """Print each token's form, lemma and part of speech, with a blank line after each sentence."""
     import polars as pl
 
-    from genderlens.api.annotation import annotate_parts
+    from genderlens.api.annotation import annotate_file
 
-    end = (
-        pl.when(pl.col("sentence").is_last_distinct()).then(pl.lit("\n\n")).otherwise(pl.lit("\n"))
-    )
-    lines = pl.concat_str("form", "lemma", "pos", separator="\t") + end
-    for part in annotate_parts(file, language=language, pretokenized=pretokenized):
-        sys.stdout.buffer.write(part.select(lines.str.join()).item().encode())
+    line = pl.concat_str("form", "lemma", "pos", separator="\t")
+    for tokens in annotate_file(file, language=language, pretokenized=pretokenized):
+        # Each type's line, and then the same for the last token of a sentence.
+        lines = tokens.types.select(pl.concat([line + "\n", line + "\n\n"])).to_series()
+        rows = tokens.ids.copy()
+        rows[tokens.lengths.cumsum() - 1] += len(tokens.types)
+        sys.stdout.buffer.write(lines.gather(rows).str.join().item().encode())
