@@ -105,10 +105,15 @@ def crosslingual() -> None:
     print(f"  our tasks' seconds: {stages()}")
 
 
+def warm(python: object, setup: str, call: str) -> float:
+    """The seconds of a Python call, best of five in one process."""
+    timer = f"{setup}; import timeit; print(min(timeit.repeat(lambda: {call}, number=1)))"
+    return float(measure(python, "-c", timer).output)
+
+
 def weat() -> None:
     call = f"genderlens.run_weat('{GOOGLE}', test='caliskan-1', draws=10_000)"
-    timer = f"import genderlens, timeit; print(min(timeit.repeat(lambda: {call}, number=1)))"
-    ours = float(measure(PYTHON, "-c", timer).output)
+    ours = warm(PYTHON, "import genderlens", call)
     theirs = float(measure(environments.wefe(), PEERS / "wefe_weat.py", GOOGLE, 10_000).output)
     print(
         f"25+25 words, 10,000 draws: {ours:.3f} s; WEFE {theirs:.0f} s; {theirs / ours:,.0f} times"
@@ -124,12 +129,10 @@ def commands() -> None:
     print(f"weat: {timed('weat', GOOGLE, '--test', 'caliskan-1')}")
     print(f"annotate, the reviews: {measure(GENDERLENS, 'annotate', made('text', '.txt'))}")
     text = "She taught the hardest classes, and I didn't like them at all. " * 8
-    timer = "import timeit; print(round(1e3 * min(timeit.repeat(lambda: f({!r}), number=1)), 1))"
-    ours = "from genderlens import annotate as f;" + timer.format([text])
-    theirs = "import spacy; f = spacy.load('en_core_web_sm', exclude=['parser', 'ner']);"
-    for python, code in {PYTHON: ours, environments.spacy(): theirs + timer.format(text)}.items():
-        name = "genderlens" if python == PYTHON else "spaCy"
-        print(f"annotate one review, warm, {name}: {measure(python, '-c', code).output.strip()} ms")
+    ours = warm(PYTHON, "import genderlens", f"genderlens.annotate([{text!r}])")
+    load = "import spacy; nlp = spacy.load('en_core_web_sm', exclude=['parser', 'ner'])"
+    theirs = warm(environments.spacy(), load, f"nlp({text!r})")
+    print(f"annotate one review, warm: {ours * 1e3:.1f} ms; spaCy {theirs * 1e3:.1f} ms")
     print(f"demo: {study('demo')}")
     print(f"evaluate make: {measure(GENDERLENS, 'evaluate', 'make', OUT, '--out', OUT / 'sheets')}")
 
